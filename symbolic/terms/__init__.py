@@ -1,0 +1,1 @@
+"""Floor 0: expressions as written, binders, statements and the named densities."""
