@@ -164,6 +164,15 @@ class Rewrite(Rule):
         return Rel("=", self.term, replace_at(self.term, self.path, found.right))
 
 
+class Symmetry(Rule):
+    theorem: Theorem
+    keeps_defined = True
+
+    def conclude(self, facts: Facts) -> Term:
+        found = equation(outright(cite(facts, self.theorem)))
+        return Rel("=", found.right, found.left)
+
+
 class Transitivity(Rule):
     links: tuple[Theorem, ...]
     keeps_defined = True

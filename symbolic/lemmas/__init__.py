@@ -1,0 +1,1 @@
+"""Floor 4: results that are proved once and cited."""

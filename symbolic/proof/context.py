@@ -1,0 +1,161 @@
+"""Givens, and the arguments that can be made under them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import Any
+
+from symbolic.kernel import Facts, Refusal, Theorem
+from symbolic.kernel.rules import ByCases
+from symbolic.present import prose
+from symbolic.present.page import Prose
+from symbolic.proof.calc import Calc, as_moves
+from symbolic.proof.derivation import Claim, Derivation, Display, Names, exchange
+from symbolic.proof.errors import explained
+from symbolic.proof.induction import Induction
+from symbolic.proof.moves import Formula, Spot
+from symbolic.proof.search import prove, restated
+from symbolic.proof.solving import Solving
+from symbolic.proof.tools import Givens, discharge
+from symbolic.syntax import Scope, plain, read, read_givens, read_label
+from symbolic.terms.nodes import And, Term, lift
+from symbolic.terms.outcomes import BadInput
+
+
+def given(*statements: Formula) -> Context:
+    """The conditions of a derivation: given("a > 0", "b > 0").calc(...)."""
+    return Context().given(*statements)
+
+
+@dataclass(frozen=True)
+class Context:
+    stated: Givens = ()
+    scope: Scope = Scope()
+    hidden: Givens = ()  # an induction hypothesis
+    known: tuple[Theorem, ...] = ()  # side facts, proved and kept out of sight
+    names: Names = ()
+    cites: tuple[Derivation, ...] = ()
+
+    @property
+    def assumed(self) -> Givens:
+        return self.stated + self.hidden
+
+    @property
+    def givens(self) -> Givens:
+        return (*self.assumed, *(theorem.statement for theorem in self.known))
+
+    def closed(self, theorem: Theorem) -> Theorem:
+        """The theorem without the side facts among its givens."""
+        return discharge(self.assumed, theorem, self.known)
+
+    def seeing(self, *terms: Term) -> Context:
+        """Read further lines with the symbols, vectors and functions of these terms in play."""
+        return replace(self, scope=self.scope.including(*terms))
+
+    def read_with_names(self, formula: Formula) -> tuple[Term, Names]:
+        """The term, with labels such as E[mu] written out, and the labels that it used."""
+        if isinstance(formula, str):
+            term = read(formula, self.scope)
+        elif isinstance(formula, Term | int | Fraction):
+            term = lift(formula)
+        else:
+            from symbolic.terms.bridge import from_sympy
+
+            term = from_sympy(formula)
+        used = tuple(name for name in self.names if name[0].key in term.key)
+        return (exchange(term, dict(used)) if used else term), used
+
+    def read(self, formula: Formula) -> Term:
+        return self.read_with_names(formula)[0]
+
+    def given(self, *statements: Formula) -> Context:
+        """More conditions. Conditions that nothing satisfies would prove anything: an error."""
+        from symbolic.numeric import witness
+
+        texts = [statement for statement in statements if isinstance(statement, str)]
+        terms, scope = read_givens(texts, self.scope)
+        terms += tuple(self.read(s) for s in statements if not isinstance(s, str))
+        more = replace(self, stated=self.stated + terms, scope=scope.including(*terms))
+        if Facts.of(more.stated).contradictory or witness(more.stated) is None:
+            listed = "; ".join(map(plain, more.stated))
+            raise BadInput(f"No values were found that satisfy all the givens: {listed}.")
+        return more
+
+    def have(self, statement: Formula, by: Any = None) -> Context:
+        """Prove a side fact, so that later lines may rely on it. The page does not show it."""
+        goal, moves = self.read(statement), as_moves(by)
+        with explained(goal, self.stated):
+            spot = Spot(goal, self.givens, self.read)
+            theorem = prove(goal, self.givens, [move.fact(spot)[0] for move in moves if move.fact])
+        cites = tuple(derivation for move in moves for derivation in move.cites)
+        return replace(self, known=(*self.known, theorem), cites=self.cites + cites)
+
+    def naming(self, *sources: Any) -> Context:
+        """Let lines use the names of these results or calculations, such as E[mu]."""
+        derivations = [source() if callable(source) else source for source in sources]
+        names = tuple(name for d in derivations for claim in d.claims for name in claim.names)
+        return replace(self, names=self.names + names).seeing(*(label for label, _ in names))
+
+    def calc(self, start: Formula, name: str | Term | None = None) -> Calc:
+        """Begin a calculation. A `name` such as "E[mu]" is a label for its first line."""
+        term, names = self.read_with_names(start)
+        label = read_label(name, self.scope.including(term)) if isinstance(name, str) else name
+        return Calc.begin(self, term, label, names)
+
+    def suppose(self, equation: Formula) -> Solving:
+        """Begin with an equation, to be solved line by line."""
+        term, names = self.read_with_names(equation)
+        display = Display(term, names=names)
+        return Solving(self.stated, (display,), (), cites=self.cites, context=self, display=display)
+
+    def induction(self, statement: Formula, on: str, start: int, for_all: str = "") -> Induction:
+        """`for_all`, such as "r in (0, oo)", lets the hypothesis serve for every value of r."""
+        return Induction.begin(self, self.read(statement), on, start, for_all)
+
+    def proof(
+        self,
+        *parts: str | Prose | Derivation,
+        shows: Iterable[Derivation] = (),
+        result: Formula = None,
+        lead: str = "",
+    ) -> Derivation:
+        """Sentences and calculations as one page, which shows what its last calculation does.
+
+        If the `result` is not a right side, it must be in the statement or its conditions.
+        """
+        inner = [part for part in parts if isinstance(part, Derivation)]
+        terms = [term for d in inner for term in d.page.terms()]
+        scope = self.scope.including(*terms)
+        blocks: list[Prose | Display] = []
+        for part in parts:
+            text = prose(part, scope) if isinstance(part, str) else part
+            blocks += text.parts if isinstance(text, Derivation) else [text]
+        claims = tuple(claim for d in tuple(shows) or inner[-1:] for claim in d.claims)
+        cites = tuple(dict.fromkeys(cited for d in inner for cited in d.cites))
+        general = frozenset[str]().union(*(d.general for d in inner))
+        answer = None if result is None else self.read(result)
+        derivation = Derivation(
+            self.stated, tuple(blocks), claims, answer, prose(lead, scope), cites, general
+        )
+        if not derivation.is_coherent():
+            raise BadInput(f"The result {result} is no part of what was proved.")
+        return derivation
+
+    def cases(self, *branches: Derivation, shows: Formula = None) -> Derivation:
+        """Join calculations made under further givens that together cover every case."""
+        goal = branches[-1].statement if shows is None else self.read(shows)
+        extras = [branch.givens[len(self.stated) :] for branch in branches]
+        conditions = tuple(extra[0] if len(extra) == 1 else And(extra) for extra in extras)
+        theorems, parts = [], []
+        with explained(None, self.stated):
+            for condition, branch in zip(conditions, branches, strict=True):
+                if branch.theorem is None:
+                    raise Refusal("a case that is only tested proves nothing")
+                theorems.append(restated(branch.theorem, goal, (*self.givens, condition)))
+                parts += [("If ", condition, ":"), branch]
+            theorem = self.closed(Theorem(self.givens, ByCases(conditions, tuple(theorems))))
+        whole = self.proof(*parts)
+        claim = Claim(goal, theorem, branches[-1].claims[-1].names)
+        return replace(whole, claims=(claim,), general=whole.general | And(conditions).free)

@@ -1,0 +1,51 @@
+"""Tell an author why a line was refused: it is wrong, or it is not proved."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from symbolic.kernel import Refusal
+from symbolic.syntax import plain
+from symbolic.terms.nodes import Rel, Term
+from symbolic.terms.outcomes import Status
+
+
+class WrongLine(Exception):
+    """A line is false. The message has its two sides and a counterexample."""
+
+
+class Unproved(Exception):
+    """A line may be true, but the kernel did not accept it."""
+
+
+@contextmanager
+def explained(statement: Term | None, givens: tuple[Term, ...]) -> Iterator[None]:
+    """Turn the kernel's refusal of a statement, or of a move, into a message."""
+    try:
+        yield
+    except Refusal as refusal:
+        raise _error(statement, givens, refusal) from None
+
+
+def _error(statement: Term | None, givens: tuple[Term, ...], refusal: Refusal) -> Exception:
+    from symbolic.numeric import examine
+
+    missing = refusal.missing
+    if missing and missing != statement and not (isinstance(missing, Rel) and missing.op == "="):
+        cause = f"It needs {plain(missing)}, which does not follow from the givens."
+    elif missing:
+        cause = ""
+    else:
+        cause = f"{str(refusal).capitalize()}."
+    if statement is None:
+        return Unproved(f"This move does not apply. {cause}".strip())
+    if isinstance(statement, Rel):
+        sides = f"  {plain(statement.left)}\n  {statement.op} {plain(statement.right)}"
+    else:
+        sides = f"  {plain(statement)}"
+    finding = examine(statement, givens)
+    if finding.status == Status.REFUTED:
+        return WrongLine(
+            f"This line is wrong:\n{sides}\n{finding.describe()} {cause * bool(missing)}".strip()
+        )
+    advice = "Put a line between the two sides, or name the move with by=."
+    return Unproved(f"This line is not proved:\n{sides}\n{cause or advice}")
