@@ -3,8 +3,6 @@ import shutil
 
 import pytest
 
-from symbolic.present.files import compile_latex
-
 
 def _forbid_skip(report):
     if report.skipped and os.environ.get("CI") == "true" and not hasattr(report, "wasxfail"):
@@ -26,6 +24,8 @@ def pytest_make_collect_report():
 @pytest.fixture
 def typeset():
     """Compiles a LaTeX document, and fails on anything that a lecturer would have to mend."""
+    from symbolic.present.files import compile_latex
+
     if not shutil.which("pdflatex"):
         pytest.skip("pdflatex is not installed")
 
