@@ -1,0 +1,108 @@
+from __future__ import annotations
+
+import os
+import signal
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import click
+
+from derivations.cli.failure import Exit, Failure
+from derivations.cli.sources import is_file, load
+from symbolic.terms.outcomes import Status
+
+if TYPE_CHECKING:
+    from symbolic.proof import Derivation
+
+FEWEST_TO_SHARE = 4  # results; fewer are done before the workers would have started
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a worker sends back: words only, since a theorem cannot leave its process."""
+
+    name: str
+    status: Status
+    steps: int
+    axioms: tuple[str, ...]
+    remarks: tuple[str, ...]
+
+
+@click.command()
+@click.argument("sources", nargs=-1, metavar="[ID | FILE.py | FILE.json]...")
+def verify(sources: tuple[str, ...]) -> None:
+    """Replay proofs, list their axioms, and test every step with numbers.
+
+    With no argument it verifies the whole library and its lemmas.
+
+    \b
+    Examples:
+      derive verify
+      derive verify beta.variance dirichlet.integral
+      derive verify mine.py saved.json
+    """
+    from symbolic.present.escape import printable
+    from symbolic.proof import with_lemmas
+
+    if sources:
+        derivations = load(sources)
+    else:
+        from derivations import catalogue
+
+        derivations = with_lemmas(load(catalogue.IDS))
+    total, outcomes = len(derivations), []
+    shared = total >= FEWEST_TO_SHARE and not any(map(is_file, sources))
+    for outcome in _in_parallel(derivations) if shared else map(_outcome, derivations):
+        outcomes.append(outcome)
+        place = f"[{len(outcomes):>{len(str(total))}}/{total}]"
+        lines = [f"{place} {outcome.name}: {outcome.status}, {_counted(outcome.steps, 'step')}"]
+        details = [f"axioms: {'; '.join(outcome.axioms) or 'none'}", *outcome.remarks]
+        lines += [f"{'':{len(place)}} {detail}" for detail in details]
+        click.echo("\n".join(map(printable, lines)))
+    statuses = Counter(outcome.status for outcome in outcomes)
+    click.echo(f"\n{', '.join(f'{count} {status}' for status, count in statuses.items())}.")
+    if statuses[Status.REFUTED] or statuses[Status.UNDECIDED]:
+        raise SystemExit(Exit.REFUTED if statuses[Status.REFUTED] else Exit.UNDECIDED)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
+def _outcome(derivation: Derivation) -> Outcome:
+    from symbolic import proof
+
+    report = proof.verify(derivation)
+    checked = enumerate(zip(report.steps, report.findings, strict=True), 1)
+    remarks = tuple(
+        f"step {number} is {step.status}, and numerically {finding.status}. {finding.describe()}"
+        for number, (step, finding) in checked
+        if step.status != Status.PROVED or finding.status not in (Status.PROVED, Status.TESTED)
+    )
+    return Outcome(report.id or report.title, report.status, len(report.steps), report.axioms, remarks)
+
+
+def _saved_outcome(saved: str) -> Outcome:
+    from symbolic.proof import loads
+
+    return _outcome(loads(saved)[0])
+
+
+def _in_parallel(derivations: Sequence[Derivation]) -> Iterator[Outcome]:
+    from pebble import ProcessExpired, ProcessPool
+
+    from symbolic.proof import dumps
+
+    # Ctrl-C is for this process alone, which then stops the workers.
+    quiet = (signal.SIGINT, signal.SIG_IGN)
+    pool = ProcessPool(min(os.cpu_count() or 1, len(derivations)), 0, signal.signal, quiet)
+    try:
+        jobs = [pool.schedule(_saved_outcome, [dumps([derivation])]) for derivation in derivations]
+        yield from (job.result() for job in jobs)
+    except ProcessExpired as error:
+        raise Failure("A worker was killed before it had finished.", Exit.UNDECIDED) from error
+    finally:
+        pool.stop()
+        pool.join()

@@ -1,0 +1,175 @@
+"""What all formats share: the order of a page, the rows of a display and a booklet's numbers."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from symbolic.present.breaking import Breaker, latex_lines, latex_width
+from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
+from symbolic.terms.nodes import Rel, Term
+from symbolic.terms.outcomes import Status
+
+MARKS = {
+    Status.PROVED: "",
+    Status.TESTED: "tested, not proved",
+    Status.REFUTED: "wrong",
+    Status.UNDECIDED: "undecided",
+    Status.UNREADABLE: "unreadable",
+}
+DERIVATION = "Derivation."
+
+
+@dataclass(frozen=True)
+class Medium:
+    """How a format spells, measures and breaks mathematics."""
+
+    lines: Breaker
+    width: Callable[[str], float]
+    relations: Mapping[str, str]
+    indent: str
+    sign_width: float
+
+
+LATEX = Medium(
+    latex_lines,
+    latex_width,
+    {
+        **{"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"},
+        **{"propto": r"\propto", "approx": r"\approx", "sim": r"\sim"},
+        **{"implies": r"\Longrightarrow\quad", "iff": r"\Longleftrightarrow\quad"},
+    },
+    indent=r"\quad ",
+    sign_width=1.4,
+)
+
+
+@dataclass(frozen=True)
+class Row:
+    """A row of a display, which aligns between `left` and `right`."""
+
+    left: str
+    right: str
+    reason: Prose = ()
+    mark: str = ""
+    ends_step: bool = True  # else the next row continues its formula
+
+
+def rows(
+    chain: Chain, medium: Medium, room: float, reason_width: Callable[[Row], float]
+) -> list[Row]:
+    """The left side goes beside the first line, unless a row of its own makes a tidier display."""
+    head, lines = chain.start, chain.lines
+    if chain.label:
+        head, lines = chain.label, (Line("=", chain.start), *lines)
+
+    def untidiness(display: list[Row]) -> float:
+        margin = max(medium.width(row.left) for row in display)
+        crowded = [margin + medium.width(row.right) + reason_width(row) > room for row in display]
+        return len(display) + sum(not row.ends_step for row in display) + 0.75 * sum(crowded)
+
+    logical = [medium.relations[line.relation] for line in lines if line.relation in LOGICAL]
+    rest = room - max(map(medium.width, logical), default=0)
+    hanging = _formula("", "", "", head, medium, rest)
+    hanging += [row for line in lines for row in _step("", medium.indent, line, medium, rest)]
+    if logical or not lines or len(left := medium.lines(head, 0.6 * room)) > 1:
+        return hanging
+    rest = room - medium.width(left[0])
+    aligned = _step(left[0], "", lines[0], medium, rest)
+    aligned += [row for line in lines[1:] for row in _step("", "", line, medium, rest)]
+    return min(aligned, hanging, key=untidiness)
+
+
+def _step(left: str, indent: str, line: Line, medium: Medium, room: float) -> list[Row]:
+    sign = medium.relations[line.relation]
+    if line.relation in LOGICAL:
+        *opening, last = _formula(sign, "", "", line.term, medium, room)
+    else:
+        room -= medium.width(indent) + medium.sign_width
+        *opening, last = _formula(left, indent, sign + " ", line.term, medium, room)
+    return [*opening, Row(last.left, last.right, line.reason, MARKS[line.status])]
+
+
+def _formula(left: str, indent: str, sign: str, term: Term, medium: Medium, room: float) -> list:
+    first, *others = medium.lines(term, room)
+    continued = indent + medium.indent * (1 + (bool(sign) and medium is not LATEX))
+    cells = [(left, indent + sign + first), *(("", continued + other) for other in others)]
+    return [Row(*cell, ends_step=n == len(cells)) for n, cell in enumerate(cells, 1)]
+
+
+def opening(page: Page) -> list[Block]:
+    """The conditions and the statements, as a sentence and its displays."""
+    conditions: Prose = ()
+    for number, given in enumerate(page.givens, 1):
+        joint = "" if number == 1 else " and " if number == len(page.givens) else ", "
+        conditions += (joint, given)
+    if not conditions:
+        sentence = capitalised(page.claim)
+    elif page.claim:
+        sentence = ("For ", *conditions, ", ", *page.claim)
+    else:
+        sentence = ("For ", *conditions, ",") if page.statements else ("Given ", *conditions, ".")
+    return [block for block in (sentence, *map(_displayed, page.statements)) if block]
+
+
+def _displayed(statement: Term) -> Chain:
+    if isinstance(statement, Rel):
+        return Chain(statement.left, (Line(statement.op, statement.right),))
+    return Chain(statement)
+
+
+def capitalised(prose: Prose) -> Prose:
+    match prose:
+        case (str(words), *rest) if words[:1].isascii():
+            return (words[:1].upper() + words[1:], *rest)
+    return prose
+
+
+def flow(page: Page) -> Iterator[tuple[str, Block]]:
+    """The blocks of a page in order, each with the words in italics that lead into it."""
+    yield from (("", block) for block in opening(page))
+    blocks = [block for block in page.blocks if block]
+    if blocks and page.statements:
+        yield DERIVATION, () if isinstance(blocks[0], Chain) else blocks.pop(0)
+    yield from (("", block) for block in blocks)
+
+
+class Booklet:
+    """Pages in their sections. Without sections, or alone, pages are not numbered."""
+
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self.numbered = len(pages) > 1 and any(page.section for page in pages)
+        # A lemma that has no section stands in that of the page which follows it.
+        heading = next((page.section for page in reversed(pages) if page.section), "")
+        headings = [heading := page.section or heading for page in reversed(pages)][::-1]
+        runs = groupby(zip(headings, pages, strict=True), lambda pair: pair[0] * self.numbered)
+        self.sections = [(title, [page for _, page in run]) for title, run in runs]
+        self.numbers = {
+            page.id: f"{section}.{number}"
+            for section, (_, run) in enumerate(self.sections, 1)
+            for number, page in enumerate(run, 1)
+            if self.numbered and page.id
+        }
+
+    def heading(self, page: Page) -> str:
+        return f"{self.numbers.get(page.id, '')} {page.title}".strip()
+
+    def citation(self, cite: Cite) -> str:
+        return cite.name + (f" ({self.numbers[cite.id]})" if cite.id in self.numbers else "")
+
+
+def anchor(id: str) -> str:
+    """A label that is safe in LaTeX and in a URL, and differs for each id."""
+    return "".join(c if c.isascii() and (c.isalnum() or c == ".") else f"-{ord(c):x}-" for c in id)
+
+
+def spell(
+    prose: Prose,
+    words: Callable[[str], str],
+    formula: Callable[[Term], str],
+    cite: Callable[[Cite], str],
+) -> str:
+    """Prose in one format, given how that format writes each kind of part."""
+    return "".join(
+        words(part) if isinstance(part, str) else cite(part) if isinstance(part, Cite) else formula(part)
+        for part in prose
+    )
