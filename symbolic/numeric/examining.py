@@ -1,0 +1,201 @@
+"""Testing a statement at many points."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import chain
+from typing import Any
+
+from symbolic.numeric.comparing import Outcome, Reading, Test, is_estimated, tester
+from symbolic.numeric.compiler import Values
+from symbolic.numeric.failures import Diverges, NoValue, OutsideDomain, Undefined
+from symbolic.numeric.numbers import Real
+from symbolic.numeric.probing import at_breaks, hidden_bits
+from symbolic.numeric.sampling import MILD_POINTS, Space, space_of
+from symbolic.numeric.tolerances import CLOSED
+from symbolic.numeric.values import outward, shown, watched
+from symbolic.numeric.work import Budget, working
+from symbolic.terms.binding import body_at, fresh
+from symbolic.terms.nodes import And, Bind, Interval, Member, Term
+from symbolic.terms.outcomes import Status
+
+FULL = 40
+STEPS_FOR_EACH_POINT = 60_000
+
+
+@dataclass(frozen=True)
+class Finding:
+    """`left` and `right` are the sides at the counterexample: numbers, or why there is none."""
+
+    status: Status  # tested, refuted or undecided
+    points: int = 0  # at which the statement held
+    counterexample: dict[str, Any] | None = None
+    left: Any = None
+    right: Any = None
+    reason: str = ""  # why it is undecided
+    diverged: int = 0  # the points at which both sides diverge
+
+
+def examine(
+    statement: Term,
+    givens: Iterable[Term] = (),
+    effort: int = FULL,
+    budget: Budget | None = None,
+    real: Real | None = None,
+) -> Finding:
+    """Test a statement at `effort` points. The first four have sizes from 1 to 4.
+
+    From an effort of `FULL`, it also visits both sides of each break, and uses enough digits to
+    see the smallest term. By default mpmath finds agreement. A refutation always rests on balls.
+    """
+    givens = tuple(givens)
+    while (
+        isinstance(statement, Bind)
+        and statement.op == "all"
+        and isinstance(statement.domain, Interval)
+    ):
+        x = fresh(statement.variable.name, And((statement, *givens)).free)
+        givens, statement = (*givens, Member(x, statement.domain)), body_at(statement, x)
+    if real is None:
+        from symbolic.numeric.floats import Float as real
+    budget = budget or Budget(max(effort, 12) * 8 * STEPS_FOR_EACH_POINT)
+    return _Examination(statement, space_of(givens, [statement]), budget).run(effort, real)
+
+
+class _Examination:
+    def __init__(self, statement: Term, space: Space, budget: Budget) -> None:
+        self.statement, self.space, self.budget = statement, space, budget
+        self.related = _related(statement, space)
+        self.held = self.diverged = self.unknown = self.seen = 0
+        self.poles: list[tuple[Values, Reading]] = []
+        self.reason = ""
+
+    def run(self, effort: int, real: Real) -> Finding:
+        space, statement, budget = self.space, self.statement, self.budget
+        finer = hidden_bits(statement, space, budget) if effort >= FULL else 0
+        if finer is None:
+            self.reason, self.unknown = "one of its terms is too small to see", 10**6
+        test = tester(statement, real, finer or 0)
+        count = effort if statement.free else MILD_POINTS
+        usual = ((number < MILD_POINTS, values) for number, values in space.points(count))
+        special = (
+            ((True, values) for values in at_breaks(statement, space, budget))
+            if effort >= FULL
+            else ()
+        )
+        for needed, values in chain(self._mild_first(usual, special)):
+            if budget.spent:
+                self.unknown += needed and self.held < 4
+                self.reason = self.reason or "it takes too much work to evaluate"
+                break
+            steps = budget.steps / (2 if not self.held else 3) if needed else STEPS_FOR_EACH_POINT
+            with (
+                budget.share(steps if statement.free else budget.steps) as part,
+                working(part, CLOSED),
+            ):
+                if finding := self._visit(test, values, needed):
+                    return finding
+            if self.held and not statement.free:
+                break
+        return self._summary(min(effort, 4) if statement.free else 1)
+
+    @staticmethod
+    def _mild_first(usual: Iterator, special: Iterable) -> Iterator[tuple[bool, Values]]:
+        for mild, values in usual:
+            if not mild:
+                yield from special
+                special = ()
+            yield mild, values
+        yield from special
+
+    def _visit(self, test: Test, values: Values, needed: bool) -> Finding | None:
+        outcome, left, right = reading = test(values)
+        self.seen += 1
+        if outcome is Outcome.HOLDS:
+            self.held += bool(self.held) or self.space.admits(values)
+            return None
+        problems = [side for side in (left, right) if isinstance(side, NoValue)]
+        self.reason = self.reason or str(
+            problems[0] if problems else "the two sides could not be told apart"
+        )
+        if outcome is Outcome.UNKNOWN:
+            self.unknown += needed
+        elif len(problems) == 2 or right is None and problems:
+            self.diverged += any(isinstance(problem, Diverges) for problem in problems)
+        elif (
+            outcome is Outcome.FAILS
+            or isinstance(problems[0], Diverges)
+            or isinstance(right, OutsideDomain)
+        ):
+            return self._refutation(test, values, reading)
+        elif isinstance(right, Undefined):
+            self.poles.append((values, reading))
+        return None
+
+    def _refutation(self, test: Test, values: Values, reading: Reading) -> Finding | None:
+        if not self.space.admits(values):
+            return None
+        if not self.space.exact:
+            self.unknown, self.reason = 10**6, "it fails at a point that may not satisfy the givens"
+            return None
+        with working(Budget(10 * STEPS_FOR_EACH_POINT), CLOSED):
+            point = _described(self.space, values, self.related, self.statement)
+            left, right = (
+                x if x is None or isinstance(x, NoValue) else outward(x) for x in reading[1:]
+            )
+        return Finding(Status.REFUTED, self.held, point, left, right)
+
+    def _summary(self, enough: int) -> Finding:
+        # A pole may sit at an edge. A side that has one at most points is undefined on a region.
+        if len(self.poles) > 2 * self.held and (not self.held or len(self.poles) > 8):
+            with working(Budget(self.budget.steps + STEPS_FOR_EACH_POINT), CLOSED):
+                if finding := self._refutation(tester(self.statement), *self.poles[0]):
+                    return finding
+        if self.held >= min(enough, (self.seen + 1) // 2) > 0 and self.unknown <= self.held // 2:
+            return Finding(Status.TESTED, self.held, diverged=self.diverged)
+        reason = self.reason or "no values were found that satisfy the givens"
+        return Finding(Status.UNDECIDED, self.held, reason=reason, diverged=self.diverged)
+
+
+def _related(statement: Term, space: Space) -> list[str]:
+    """The symbols that a counterexample must show: the statement's own and those behind them."""
+    names = space.plan.ancestors(statement.free)
+    return [name for name in space.plan.order if name in names]
+
+
+def _described(space: Space, values: Values, names: list[str], *terms: Term) -> dict[str, Any]:
+    watching, asked = watched(values)
+    for term in (*space.plan.claims, *terms):
+        if not term.free.isdisjoint(space.roles.vectors & set(names)) and (
+            term in terms or not is_estimated(term)
+        ):
+            tester(term)(watching)
+    asked |= {name: {()} for name in space.scalars}
+    point: dict[str, Any] = {}
+    for name in names:
+        with suppress(NoValue):
+            point |= shown(values, [name], asked) if name not in space.roles.functions else {}
+    return point
+
+
+def points(
+    givens: Iterable[Term], terms: Iterable[Term | str] = (), count: int = FULL
+) -> Iterator[dict[str, Any]]:
+    """Values that satisfy the givens, as `evaluate` takes them, also for the symbols of `terms`.
+
+    A vector whose length no given states has its components on demand.
+    """
+    space = space_of(givens, terms)
+    for _, values in space.points(count):
+        with working(Budget(50 * STEPS_FOR_EACH_POINT), CLOSED):
+            if not space.admits(values):
+                continue
+            point = _described(space, values, space.plan.order)
+        yield point | {name: values[name] for name in space.endless | values.keys() - point.keys()}
+
+
+def witness(givens: Iterable[Term]) -> dict[str, Any] | None:
+    """One point that satisfies the givens, if any is found."""
+    return next(points(givens), None)
