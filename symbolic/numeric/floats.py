@@ -108,11 +108,11 @@ class Float:
         negative, mantissa, exponent, _ = self.raw
         return int(-mantissa if negative else mantissa), exponent
 
-    def is_zero(self) -> bool:
-        return self.raw == libmp.fzero
+    def __eq__(self, other: Any) -> bool:
+        return self.raw == _raw(other)
 
     def is_finite(self) -> bool:
-        return bool(self.raw[1]) or self.is_zero()
+        return bool(self.raw[1]) or self == 0
 
     def mid(self) -> Float:
         return self

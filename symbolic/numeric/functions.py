@@ -92,7 +92,7 @@ def _is_vast(x: Number) -> bool:
 def exp(real: Real, x: Number) -> Number:
     if isinstance(x, Special):
         return x.apply("exp")
-    if x.is_zero():
+    if x == 0:
         return ONE
     return Huge() if _is_vast(x) else real(x).exp()
 

@@ -97,7 +97,7 @@ def _is_modest(x: Number) -> bool:
 
 def is_zero(x: Number) -> bool:
     """Whether it is known to be exactly zero."""
-    return not isinstance(x, Special) and x.is_zero()
+    return not isinstance(x, Special) and x == 0
 
 
 def sign(x: Number) -> int:
@@ -107,7 +107,7 @@ def sign(x: Number) -> int:
         return 1
     if x < 0:
         return -1
-    if x.is_zero():
+    if x == 0:
         return 0
     raise Imprecise("a sign cannot be told")
 
@@ -150,7 +150,7 @@ def middle(x: Number) -> fmpq:
 def whole(x: Number) -> int | None:
     """The integer that it is known to equal, if any."""
     if type(x) is not fmpq:
-        if isinstance(x, Special) or error(x) > -math.inf or abs(size(x)) > 64 and not x.is_zero():
+        if isinstance(x, Special) or error(x) > -math.inf or abs(size(x)) > 64 and x != 0:
             return None
         x = middle(x)
     return int(x.p) if x.q == 1 else None
