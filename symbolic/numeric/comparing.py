@@ -56,6 +56,16 @@ def is_estimated(term: Term) -> bool:
     )
 
 
+def is_nested(term: Term) -> bool:
+    """Whether it has an integral inside an integral, each over an interval."""
+    return any(
+        isinstance(outer, Bind) and isinstance(inner, Bind) and outer.op == inner.op == "integral"
+        and isinstance(inner.domain, Interval) and outer.variable.name in inner.free
+        for outer in term.walk() if isinstance(outer, Bind)
+        for inner in outer.body.walk()
+    )
+
+
 def tester(statement: Term, real: Real = arb, finer: int = 0) -> Test:
     """Two sides must agree to `finer` more bits than usual. Call the result inside `working`."""
     match statement:
@@ -149,7 +159,8 @@ def _attempt(f: Closure, values: Values) -> Number:
 class _Relation:
     def __init__(self, relation: Rel, real: Real, finer: int) -> None:
         self.sides, self.allowed = relation.children, SIGNS[relation.op]
-        self.real, self.wanted = real, AGREEMENT + finer
+        # Quadrature within quadrature is too slow in mpmath.
+        self.real, self.wanted = arb if is_nested(relation) else real, AGREEMENT + finer
         self.estimated, self.cost = is_estimated(relation), weight(relation)
         self.bits = (ESTIMATED if self.estimated else CLOSED) + finer
         self.highest = 2 * finer + (5 * ESTIMATED if self.estimated else HIGHEST)

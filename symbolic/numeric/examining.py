@@ -124,9 +124,9 @@ class _Examination:
             self.unknown += needed
         elif len(problems) == 2 or right is None and problems:
             self.diverged += any(isinstance(problem, Diverges) for problem in problems)
-        elif (
-            outcome is Outcome.FAILS
-            or isinstance(problems[0], Diverges)
+        elif problems and isinstance(problems[0], Diverges) and not needed:
+            self.unknown, self.reason = 10**6, "at extreme values, " + str(problems[0])
+        elif (outcome is Outcome.FAILS or isinstance(problems[0], Diverges)
             or isinstance(right, OutsideDomain)
         ):
             return self._refutation(test, values, reading)

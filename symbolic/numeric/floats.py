@@ -10,7 +10,9 @@ from mpmath import libmp
 
 from symbolic.numeric.failures import Unevaluated
 
-LARGEST_ARGUMENT = 300  # in bits; beyond it, mpmath's functions take too long
+# Beyond these, in bits, mpmath's functions take too long.
+LARGEST_ARGUMENT = 300
+MOST_BITS = 450
 
 
 def _raw(x: Any) -> Any:
@@ -37,7 +39,7 @@ def _operator(operation: Callable[..., Any], reflected: bool = False) -> Callabl
 
 def _function(function: Callable[..., Any], bounded: bool = True) -> Callable[..., Any]:
     def method(self: Float) -> Float:
-        if bounded and self.raw[2] + self.raw[3] > LARGEST_ARGUMENT:
+        if bounded and (self.raw[2] + self.raw[3] > LARGEST_ARGUMENT or ctx.prec > MOST_BITS):
             raise Unevaluated("a number is too large")
         return Float(function(self.raw, ctx.prec, "n"))
 
@@ -58,7 +60,7 @@ class Float:
     __truediv__, __rtruediv__ = _operator(libmp.mpf_div), _operator(libmp.mpf_div, True)
     __pow__ = _operator(libmp.mpf_pow)
     log, sqrt = _function(libmp.mpf_log, False), _function(libmp.mpf_sqrt, False)
-    gamma, rgamma = _function(libmp.mpf_gamma), _function(libmp.mpf_rgamma)
+    gamma = _function(libmp.mpf_gamma)
     digamma, erf = _function(libmp.mpf_psi0), _function(libmp.mpf_erf)
     sin, cos, tan = map(_function, (libmp.mpf_sin, libmp.mpf_cos, libmp.mpf_tan))
     asin, acos, atan = map(_function, (libmp.mpf_asin, libmp.mpf_acos, libmp.mpf_atan))

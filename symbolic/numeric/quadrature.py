@@ -7,14 +7,14 @@ that 1 - x keeps all its digits however near x is to 1.
 
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
 
 from flint import ctx, fmpq
 
-from symbolic.numeric.failures import Diverges, Exhausted, Imprecise, Unevaluated
+from symbolic.numeric.failures import Diverges, Imprecise, Unevaluated
 from symbolic.numeric.numbers import (
     ZERO,
-    Huge,
     Number,
     Real,
     error,
@@ -34,6 +34,7 @@ OFFSET = 0.0703125 + 2.0**-30  # keeps the nodes off round numbers, where a form
 FARTHEST_EXACT = 0.6 * MOST_EXACT
 FARTHEST = 2.0**44
 MOST_HALVINGS = 9
+BEND = 128  # the map is nearly straight around the peak, which suits a side that falls steeply
 
 
 def abscissa(real: Real, low: End, high: End, u: Number) -> tuple[Number, Number]:
@@ -70,6 +71,10 @@ class _Line:
                 return value
         except Imprecise:
             pass
+        except Diverges:
+            if far < 10:
+                raise
+            raise Unevaluated("an inner integral or series is out of reach") from None
         if far > 10_000 or ctx.prec > 4000:
             raise Unevaluated("the integrand loses all its digits near an end")
         with extra_bits(64 + 3 * far):
@@ -85,6 +90,9 @@ class _Line:
         """Where the integrand is largest, and how wide it is there."""
         grid = [u + OFFSET for u in (-6, -2.5, -1, 0, 1, 2.5, 6)]
         best = max(sorted(grid, key=abs), key=self.height)
+        while -math.inf < self.height(best) < -1e30 and grid[-1] < 4000:  # too small to show a slope
+            grid = [2 * grid[0], *grid, 2 * grid[-1]]
+            best = max(best, grid[0], grid[-1], key=self.height)
         while best in (grid[0], grid[-1]):
             grid = sorted([*grid, further := 2 * best])
             if abs(further) > 500:
@@ -94,7 +102,7 @@ class _Line:
         for _ in range(200):
             drops = [self.height(best) - self.height(u) for u in (left, right)]
             if not max(drops) > 6:
-                return best, min(1.5, right - left)
+                return best, min(1, right - left)
             if right - left < 1e-14 * max(1, abs(best)):
                 break
             # Close in from the steeper side, unless the bracket has become lopsided.
@@ -114,6 +122,9 @@ class _Line:
         level = all(abs(rise) < 1e-13 for rise in rises)
         steep = rises[0] > 0 and rises[1] > 1.9 * rises[0] and rises[2] > 1.9 * rises[1]
         if abs(u) > 4000 and (level or steep) or heights[-1] > 1e100:
+            with suppress(Unevaluated):
+                if self.height(math.copysign(FARTHEST, u)) < heights[-1] - 1:
+                    return
             raise Diverges("an integral diverges")
         if abs(u) > FARTHEST:
             raise Unevaluated("the integrand decays too slowly")
@@ -122,20 +133,8 @@ class _Line:
 def integrate(real: Real, f: Function, low: End, high: End) -> Number:
     """The integral from `low` up to `high`, which must converge absolutely."""
 
-    def bounded(x: Number) -> Number:
-        if isinstance(value := f(x), Huge):
-            raise Diverges("an integral diverges")
-        return value
-
-    line = _Line(real, bounded, low, high)
-    try:
-        centre, width = line.peak()
-    except Exhausted:
-        raise
-    except Unevaluated:
-        if line.top > 1e15:
-            raise Diverges("an integral diverges") from None
-        raise
+    line = _Line(real, f, low, high)
+    centre, width = line.peak()
     if line.top == -math.inf:
         return ZERO
     bits = ctx.prec - GUARD
@@ -145,12 +144,13 @@ def integrate(real: Real, f: Function, low: End, high: End) -> Number:
 
 def _trapezoids(line: _Line, centre: float, width: float, bits: int) -> Number:
     real = line.real
-    origin, scale = real(rational(centre)), real(rational(width / 2))
+    origin, scale = real(rational(centre)), real(rational(width))
 
     def node(t: fmpq) -> Number:
         growth = real(t).exp()
         decay = 1 / growth
-        return line.at(origin + scale * (growth - decay), bits) * (growth + decay)
+        u = origin + scale * (t + (growth - decay) / BEND)
+        return line.at(u, bits - 6) * (1 + (growth + decay) / BEND)
 
     step = fmpq(1, 2)
     values, reach = [node(ZERO)], []
@@ -158,7 +158,7 @@ def _trapezoids(line: _Line, centre: float, width: float, bits: int) -> Number:
     for side in -1, 1:
         quiet = 0
         for j in count(1):
-            u = centre + side * width * math.sinh(j / 2)
+            u = centre + side * width * (j / 2 + 2 * math.sinh(j / 2) / BEND)
             if abs(u) > 4000 and not quiet:
                 line.require_decay(u)
             values.append(value := node(side * j * step))
@@ -166,7 +166,7 @@ def _trapezoids(line: _Line, centre: float, width: float, bits: int) -> Number:
             height = size(value)
             line.top = max(line.top, height - j)
             quiet = quiet + 1 if beyond and height < line.top - bits - 4 else 0
-            if quiet == 2 or quiet and abs(u) > 200:
+            if quiet == 2 or quiet and (abs(u) > 200 or height < line.top - 2 * bits):
                 reach.append(j + 1 - quiet)
                 break
     total, mass = sum(values) * step, sum(map(abs, values)) * step
