@@ -4,6 +4,7 @@ from symbolic.numeric.completing import BrokenGiven, complete
 from symbolic.numeric.examining import FULL, Finding, examine, points, witness
 from symbolic.numeric.failures import Diverges, NoValue, OutsideDomain, Undefined, Unevaluated
 from symbolic.numeric.values import evaluate
+from symbolic.numeric.words import spelled
 from symbolic.numeric.work import Budget
 
 __all__ = [
@@ -20,5 +21,6 @@ __all__ = [
     "evaluate",
     "examine",
     "points",
+    "spelled",
     "witness",
 ]

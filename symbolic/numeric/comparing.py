@@ -38,6 +38,7 @@ class Reading(NamedTuple):
     outcome: Outcome
     left: Number = None
     right: Number = None
+    gap: Number = None
 
 
 Test = Callable[[Values], Reading]
@@ -59,9 +60,13 @@ def is_estimated(term: Term) -> bool:
 def is_nested(term: Term) -> bool:
     """Whether it has an integral inside an integral, each over an interval."""
     return any(
-        isinstance(outer, Bind) and isinstance(inner, Bind) and outer.op == inner.op == "integral"
-        and isinstance(inner.domain, Interval) and outer.variable.name in inner.free
-        for outer in term.walk() if isinstance(outer, Bind)
+        isinstance(outer, Bind)
+        and isinstance(inner, Bind)
+        and outer.op == inner.op == "integral"
+        and isinstance(inner.domain, Interval)
+        and outer.variable.name in inner.free
+        for outer in term.walk()
+        if isinstance(outer, Bind)
         for inner in outer.body.walk()
     )
 
@@ -199,12 +204,12 @@ class _Relation:
                 with extra_bits(bits - ctx.prec):
                     gap = left - right
                 if isinstance(gap, Huge) or type(gap) is fmpq or is_zero(gap):
-                    return self._reading(sign(gap), left, right)
+                    return self._reading(left, right, gap)
                 scale = max(size(left), size(right))
                 tiny = size(gap) <= scale - self.wanted
                 if gap > 0 or gap < 0:
                     if not self.estimated or self._is_plain(gap, scale) or _same(gap, doubted):
-                        return self._reading(sign(gap), left, right)
+                        return self._reading(left, right, gap)
                     doubted = gap
                 else:
                     # Two sides that are both zero show it by a gap that shrinks with the precision.
@@ -231,8 +236,9 @@ class _Relation:
     def _is_plain(self, gap: Number, scale: float) -> bool:
         return size(gap) > max(scale - PLAIN_GAP, error(gap) + PLAIN_GAP)
 
-    def _reading(self, side: int, left: Number, right: Number) -> Reading:
-        return Reading(Outcome.HOLDS if side in self.allowed else Outcome.FAILS, left, right)
+    def _reading(self, left: Number, right: Number, gap: Number) -> Reading:
+        outcome = Outcome.HOLDS if sign(gap) in self.allowed else Outcome.FAILS
+        return Reading(outcome, left, right, gap)
 
 
 def _same(gap: Number, earlier: Number | None) -> bool:

@@ -16,6 +16,7 @@ from symbolic.numeric.probing import at_breaks, hidden_bits
 from symbolic.numeric.sampling import MILD_POINTS, Space, space_of
 from symbolic.numeric.tolerances import CLOSED
 from symbolic.numeric.values import outward, shown, watched
+from symbolic.numeric.words import said, sentence, spelled, spelled_point
 from symbolic.numeric.work import Budget, working
 from symbolic.terms.binding import body_at, fresh
 from symbolic.terms.nodes import And, Bind, Interval, Member, Term
@@ -36,6 +37,19 @@ class Finding:
     right: Any = None
     reason: str = ""  # why it is undecided
     diverged: int = 0  # the points at which both sides diverge
+    gap: Any = None  # right - left
+
+    def describe(self, left: str = "the left side", right: str = "the right side") -> str:
+        """A sentence that gives the counterexample, or the reason why there is no verdict."""
+        if self.counterexample is None:
+            return sentence(self.reason)
+        where = f"at {spelled_point(self.counterexample)} " if self.counterexample else ""
+        if self.left is None or self.right is None:
+            return sentence(where + "it does not hold")
+        sides = [f"{name} {said(x)}" for name, x in ((left, self.left), (right, self.right))]
+        alike = self.gap is not None and spelled(self.left) == spelled(self.right)
+        differ = f": they differ by {spelled(abs(self.gap))}" if alike and self.gap else ""
+        return sentence(f"{where}{sides[0]}, and {sides[1]}{differ}")
 
 
 def examine(
@@ -44,11 +58,13 @@ def examine(
     effort: int = FULL,
     budget: Budget | None = None,
     real: Real | None = None,
+    unknown: str = "",
 ) -> Finding:
     """Test a statement at `effort` points. The first four have sizes from 1 to 4.
 
     From an effort of `FULL`, it also visits both sides of each break, and uses enough digits to
     see the smallest term. By default mpmath finds agreement. A refutation always rests on balls.
+    The last given, if it is an equation, is met by solving it for `unknown`.
     """
     givens = tuple(givens)
     while (
@@ -61,7 +77,7 @@ def examine(
     if real is None:
         from symbolic.numeric.floats import Float as real
     budget = budget or Budget(max(effort, 12) * 8 * STEPS_FOR_EACH_POINT)
-    return _Examination(statement, space_of(givens, [statement]), budget).run(effort, real)
+    return _Examination(statement, space_of(givens, [statement], unknown), budget).run(effort, real)
 
 
 class _Examination:
@@ -111,7 +127,7 @@ class _Examination:
         yield from special
 
     def _visit(self, test: Test, values: Values, needed: bool) -> Finding | None:
-        outcome, left, right = reading = test(values)
+        outcome, left, right, _ = reading = test(values)
         self.seen += 1
         if outcome is Outcome.HOLDS:
             self.held += bool(self.held) or self.space.admits(values)
@@ -126,7 +142,9 @@ class _Examination:
             self.diverged += any(isinstance(problem, Diverges) for problem in problems)
         elif problems and isinstance(problems[0], Diverges) and not needed:
             self.unknown, self.reason = 10**6, "at extreme values, " + str(problems[0])
-        elif (outcome is Outcome.FAILS or isinstance(problems[0], Diverges)
+        elif (
+            outcome is Outcome.FAILS
+            or isinstance(problems[0], Diverges)
             or isinstance(right, OutsideDomain)
         ):
             return self._refutation(test, values, reading)
@@ -143,9 +161,10 @@ class _Examination:
         with working(Budget(10 * STEPS_FOR_EACH_POINT), CLOSED):
             point = _described(self.space, values, self.related, self.statement)
             left, right = (
-                x if x is None or isinstance(x, NoValue) else outward(x) for x in reading[1:]
+                x if x is None or isinstance(x, NoValue) else outward(x) for x in reading[1:3]
             )
-        return Finding(Status.REFUTED, self.held, point, left, right)
+            gap = None if reading.gap is None else -outward(reading.gap)
+        return Finding(Status.REFUTED, self.held, point, left, right, gap=gap)
 
     def _summary(self, enough: int) -> Finding:
         # A pole may sit at an edge. A side that has one at most points is undefined on a region.
@@ -153,7 +172,7 @@ class _Examination:
             with working(Budget(self.budget.steps + STEPS_FOR_EACH_POINT), CLOSED):
                 if finding := self._refutation(tester(self.statement), *self.poles[0]):
                     return finding
-        if self.held >= min(enough, (self.seen + 1) // 2) > 0 and self.unknown <= self.held // 2:
+        if self.held >= min(enough, (self.seen + 1) // 2) > 0 and self.unknown <= self.held:
             return Finding(Status.TESTED, self.held, diverged=self.diverged)
         reason = self.reason or "no values were found that satisfy the givens"
         return Finding(Status.UNDECIDED, self.held, reason=reason, diverged=self.diverged)

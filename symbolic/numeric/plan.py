@@ -212,8 +212,9 @@ def isolated(side: Term, value: Term) -> Term | None:
 class Plan:
     """Each equation is solved for one symbol, which comes after the others in it."""
 
-    def __init__(self, givens: tuple[Term, ...], used: Roles) -> None:
+    def __init__(self, givens: tuple[Term, ...], used: Roles, unknown: str = "") -> None:
         self.claims = list(dict.fromkeys(claim for given in givens for claim in claims(given)))
+        self.wanted = dict.fromkeys(self.claims[-1:], unknown)
         self.roles = Roles(*map(frozenset.union, roles(self.claims), used))
         self.whole = {
             name
@@ -268,6 +269,8 @@ class Plan:
                 ways.append((4, name, total))
         if is_estimated(claim):  # most likely a hypothesis that holds throughout
             ways = [way for way in ways if way[0] < 2 or way[1] in self.roles.functions]
+        if wanted := self.wanted.get(claim):
+            ways = [way for way in ways if way[1] == wanted]
         return sorted(ways, key=lambda way: way[:2])
 
     def _solve(self, claim: Term) -> bool:

@@ -90,7 +90,9 @@ class _Line:
         """Where the integrand is largest, and how wide it is there."""
         grid = [u + OFFSET for u in (-6, -2.5, -1, 0, 1, 2.5, 6)]
         best = max(sorted(grid, key=abs), key=self.height)
-        while -math.inf < self.height(best) < -1e30 and grid[-1] < 4000:  # too small to show a slope
+        while (
+            -math.inf < self.height(best) < -1e30 and grid[-1] < 4000
+        ):  # too small to show a slope
             grid = [2 * grid[0], *grid, 2 * grid[-1]]
             best = max(best, grid[0], grid[-1], key=self.height)
         while best in (grid[0], grid[-1]):

@@ -33,8 +33,8 @@ STEPS_FOR_A_POINT = 150_000
 class Space:
     """The points that some givens allow. Use `space_of`, which shares them."""
 
-    def __init__(self, givens: tuple[Term, ...], used: Roles) -> None:
-        self.plan = plan = Plan(givens, used)
+    def __init__(self, givens: tuple[Term, ...], used: Roles, unknown: str) -> None:
+        self.plan = plan = Plan(givens, used, unknown)
         self.roles = plan.roles
         self.rules = {
             name: [
@@ -127,17 +127,17 @@ def _is_endless(claim: Term) -> bool:
 
 
 @lru_cache(maxsize=256)
-def _shared(givens: tuple[Term, ...], used: Roles) -> Space:
-    return Space(givens, used)
+def _shared(givens: tuple[Term, ...], used: Roles, unknown: str) -> Space:
+    return Space(givens, used, unknown)
 
 
-def space_of(givens: Iterable[Term], terms: Iterable[Term | str] = ()) -> Space:
+def space_of(givens: Iterable[Term], terms: Iterable[Term | str] = (), unknown: str = "") -> Space:
     """The points for the givens, with values for the symbols of `terms` as well."""
     givens = tuple(givens)
-    known = _shared(givens, roles(()))
+    known = _shared(givens, roles(()), unknown)
     used = roles(Sym(term) if isinstance(term, str) else term for term in terms)
     new = Roles(*map(frozenset.difference, used, known.roles))
-    return _shared(givens, new) if any(new) else known
+    return _shared(givens, new, unknown) if any(new) else known
 
 
 class _Draw:
