@@ -48,7 +48,7 @@ class Output:
         else:
             from symbolic.proof import dumps
 
-            self._deliver(dumps(derivations).rstrip("\n") + "\n", inputs)
+            self.deliver(dumps(derivations).rstrip("\n") + "\n", inputs)
 
     def pages(self, pages: Sequence[Page], title: str | None = None, inputs: Iterable = ()) -> None:
         """Print or write the pages. `inputs` are the files read, which are never written over."""
@@ -59,9 +59,10 @@ class Output:
         pages = adapt(pages, rename=self.renames, values=self.values, brief=self.brief)
         standalone = self.is_pdf or bool(self.standalone)
         columns = min(shutil.get_terminal_size((100, 24)).columns, WIDEST_TERMINAL)
-        self._deliver(render(pages, self.format, standalone, title, columns), inputs)
+        self.deliver(render(pages, self.format, standalone, title, columns), inputs)
 
-    def _deliver(self, text: str, inputs: Iterable[Path | str]) -> None:
+    def deliver(self, text: str, inputs: Iterable[Path | str] = ()) -> None:
+        """Print or write text that is already rendered."""
         from symbolic.present import pdf, write
 
         if self.path is None:

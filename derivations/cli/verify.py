@@ -81,7 +81,9 @@ def _outcome(derivation: Derivation) -> Outcome:
         for number, (step, finding) in checked
         if step.status != Status.PROVED or finding.status not in (Status.PROVED, Status.TESTED)
     )
-    return Outcome(report.id or report.title, report.status, len(report.steps), report.axioms, remarks)
+    return Outcome(
+        report.id or report.title, report.status, len(report.steps), report.axioms, remarks
+    )
 
 
 def _saved_outcome(saved: str) -> Outcome:

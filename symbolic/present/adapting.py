@@ -51,7 +51,9 @@ def _on(page: Page, change: Any, table: Mapping[str, Any]) -> Page:
 
 def briefly(page: Page) -> Page:
     """Without its routine lines."""
-    return replace(page, blocks=tuple(_brief(b) if isinstance(b, Chain) else b for b in page.blocks))
+    return replace(
+        page, blocks=tuple(_brief(b) if isinstance(b, Chain) else b for b in page.blocks)
+    )
 
 
 def _brief(chain: Chain) -> Chain:

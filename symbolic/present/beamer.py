@@ -57,7 +57,9 @@ class _FrameWriter(LatexWriter):
                 yield rf"\section{{{latex_text(section)}}}"
                 entries = [self.link(p.id, self.booklet.heading(p)) + r"\par" for p in pages]
                 size = ceil(len(entries) / ceil(len(entries) / CONTENTS_LINES))
-                yield from (_frame(section, entries[n : n + size]) for n in range(0, len(pages), size))
+                yield from (
+                    _frame(section, entries[n : n + size]) for n in range(0, len(pages), size)
+                )
             yield from map(self.page, pages)
 
     def link(self, id: str, words: str) -> str:

@@ -45,7 +45,8 @@ def _lines(pieces: list[Piece], room: float, indent: float) -> list[str]:
     while breaks[-1]:
         breaks.append(best[breaks[-1]][1])
     return [
-        (pieces[start].opening if start else "") + "".join(p.text for p in pieces[start:end]).strip()
+        (pieces[start].opening if start else "")
+        + "".join(p.text for p in pieces[start:end]).strip()
         for start, end in pairwise(reversed(breaks))
     ]
 

@@ -42,14 +42,24 @@ _MATH = {
     **{char: rf"\mathbb{{{name}}}" for char, name in zip("ℝℕℤℚ𝔼", "RNZQE", strict=True)},
     **{char: f"{{}}^{name}" for char, name in zip("⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ", "0123456789+-n", strict=True)},
     **{char: f"{{}}_{name}" for char, name in zip("₀₁₂₃₄₅₆₇₈₉ₖₙ", "0123456789kn", strict=True)},
-    **{"°": r"{}^\circ", "$": r"\$", "\\": r"\backslash", "{": r"\{", "}": r"\}", "~": r"\sim"},
-}
+} | {"°": r"{}^\circ", "$": r"\$", "\\": r"\backslash", "{": r"\{", "}": r"\}", "~": r"\sim"}
 _TEXT = {
     **{char: f"\\{char}" for char in "#%&_"},
     **{c: f"{{{n}}}" for c, n in _commands("ßæÆœŒøØłŁı…", "ss ae AE oe OE o O l L i dots").items()},
     **dict(zip("‘’“”„«»–—‐‑⁄", "` ' `` '' ,, `` '' -- --- - - /".split(), strict=True)),  # noqa: SIM905
-    **{"^": r"\^{}", '"': "''", "`": "{`}", "€": "EUR", "£": r"{\itshape\char36}"},
-    **{"¿": "?`", "¡": "!`", "đ": "d", "Đ": "D", "ð": "d", "þ": "th", "Þ": "Th", "\ufffd": "?"},
+    "^": r"\^{}",
+    '"': "''",
+    "`": "{`}",
+    "€": "EUR",
+    "£": r"{\itshape\char36}",
+    "¿": "?`",
+    "¡": "!`",
+    "đ": "d",
+    "Đ": "D",
+    "ð": "d",
+    "þ": "th",
+    "Þ": "Th",
+    "\ufffd": "?",
 }
 _ACCENTS = dict(
     zip(
@@ -76,7 +86,8 @@ def _latex_char(char: str) -> str:
         return _TEXT.get(char, char)
     if unicodedata.category(char) in ("Cf", "Mn"):
         return ""
-    base, *marks = decomposed = unicodedata.normalize("NFKD", char)
+    decomposed = unicodedata.normalize("NFKD", char)
+    base, marks = decomposed[0], decomposed[1:]
     if marks and base.isascii() and all(mark in _ACCENTS for mark in marks):
         for mark in marks:
             base = f"\\{_ACCENTS[mark]}{{{base}}}"
@@ -103,9 +114,19 @@ def markdown_math_text(text: str) -> str:
 
 
 _SPELLED_OUT = {
-    **{r"\,": r"\thinspace ", r"\!": r"\negthinspace ", r"\;": r"\ ", r"\:": r"\ "},
-    **{r"\{": r"\lbrace ", r"\}": r"\rbrace ", r"\|": r"\Vert ", "\\\\": r"\cr "},
-    **{"|": r"\vert ", "<": r"\lt ", ">": r"\gt ", "*": r"\ast ", "_": " _ "},
+    r"\,": r"\thinspace ",
+    r"\!": r"\negthinspace ",
+    r"\;": r"\ ",
+    r"\:": r"\ ",
+    r"\{": r"\lbrace ",
+    r"\}": r"\rbrace ",
+    r"\|": r"\Vert ",
+    "\\\\": r"\cr ",
+    "|": r"\vert ",
+    "<": r"\lt ",
+    ">": r"\gt ",
+    "*": r"\ast ",
+    "_": " _ ",
 }
 
 

@@ -1,7 +1,6 @@
 """A term at given values, with its short sums, products and simplex integrals written out."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import reduce
 from itertools import islice
 
 from symbolic.present.tidy import literal, tidy
@@ -17,6 +16,7 @@ from symbolic.terms.nodes import (
     Index,
     Interval,
     Mul,
+    Neg,
     Range,
     Rel,
     Simplex,
@@ -117,7 +117,7 @@ class Instance:
             if len(vectors) <= MOST_WRITTEN_OUT and name not in terms.free:
                 return tidy(Add(terms.items))
         free = [Sym(f"{name}_{k}") for k in range(1, length)]
-        left = [tidy(reduce(Term.__sub__, free[:k], Add((total,)))) for k in range(length)]
+        left = [tidy(Add((total, *map(Neg, free[:k])))) for k in range(length)]
         nested = body(Tuple((*free, left[-1])))
         if name in nested.free:
             self.eliminated[Index(binder.variable, (lift(length),))] = left[-1]

@@ -34,9 +34,17 @@ LATEX = Medium(
     latex_lines,
     latex_width,
     {
-        **{"=": "=", "<": "<", ">": ">", "<=": r"\le", ">=": r"\ge", "!=": r"\ne"},
-        **{"propto": r"\propto", "approx": r"\approx", "sim": r"\sim"},
-        **{"implies": r"\Longrightarrow\quad", "iff": r"\Longleftrightarrow\quad"},
+        "=": "=",
+        "<": "<",
+        ">": ">",
+        "<=": r"\le",
+        ">=": r"\ge",
+        "!=": r"\ne",
+        "propto": r"\propto",
+        "approx": r"\approx",
+        "sim": r"\sim",
+        "implies": r"\Longrightarrow\quad",
+        "iff": r"\Longleftrightarrow\quad",
     },
     indent=r"\quad ",
     sign_width=1.4,
@@ -98,22 +106,26 @@ def _formula(left: str, indent: str, sign: str, term: Term, medium: Medium, room
 
 def opening(page: Page) -> list[Block]:
     """The conditions and the statements, as a sentence and its displays."""
-    conditions: Prose = ()
-    for number, given in enumerate(page.givens, 1):
-        joint = "" if number == 1 else " and " if number == len(page.givens) else ", "
-        conditions += (joint, given)
+    conditions = listed(page.givens)
     if not conditions:
         sentence = capitalised(page.claim)
     elif page.claim:
         sentence = ("For ", *conditions, ", ", *page.claim)
     else:
         sentence = ("For ", *conditions, ",") if page.statements else ("Given ", *conditions, ".")
-    return [block for block in (sentence, *map(_displayed, page.statements)) if block]
+    displays: list[Block] = list(map(displayed, page.statements))
+    return [sentence, *displays] if sentence else displays
 
 
-def _displayed(statement: Term) -> Chain:
+def listed(terms: Sequence[Term]) -> Prose:
+    """As a sentence lists them: a, b and c."""
+    joints = ["", *[", "] * (len(terms) - 2), " and "]
+    return tuple(part for pair in zip(joints, terms, strict=False) for part in pair if part)
+
+
+def displayed(statement: Term, further: tuple[Line, ...] = ()) -> Chain:
     if isinstance(statement, Rel):
-        return Chain(statement.left, (Line(statement.op, statement.right),))
+        return Chain(statement.left, (Line(statement.op, statement.right), *further))
     return Chain(statement)
 
 
@@ -170,6 +182,10 @@ def spell(
 ) -> str:
     """Prose in one format, given how that format writes each kind of part."""
     return "".join(
-        words(part) if isinstance(part, str) else cite(part) if isinstance(part, Cite) else formula(part)
+        words(part)
+        if isinstance(part, str)
+        else cite(part)
+        if isinstance(part, Cite)
+        else formula(part)
         for part in prose
     )

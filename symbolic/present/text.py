@@ -15,7 +15,11 @@ PLAIN = Medium(
     len,
     {
         **{sign: sign for sign in ("=", "<", ">", "<=", ">=", "!=")},
-        **{"propto": "∝", "approx": "≈", "sim": "~", "implies": "=>", "iff": "<=>"},
+        "propto": "∝",
+        "approx": "≈",
+        "sim": "~",
+        "implies": "=>",
+        "iff": "<=>",
     },
     indent="  ",
     sign_width=5,
@@ -76,7 +80,9 @@ class _Writer:
     def display(self, chain: Chain) -> Iterator[str]:
         display = rows(chain, PLAIN, self.columns - MARGIN - 1, lambda r: len(self.note(r)) + GAP)
         left = max(len(row.left) for row in display)
-        formulas = [" " * MARGIN + f"{row.left:>{left}}{' ' * bool(left)}{row.right}" for row in display]
+        formulas = [
+            " " * MARGIN + f"{row.left:>{left}}{' ' * bool(left)}{row.right}" for row in display
+        ]
         notes = list(map(self.note, display))
         ends = [len(formula) + GAP for formula, note in zip(formulas, notes, strict=True) if note]
         longest = max(map(len, notes))

@@ -24,8 +24,12 @@ from symbolic.terms.nodes import (
 
 DECIMAL_PLACES = 12
 _COMPARISONS = {
-    **{"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le},
-    **{">": operator.gt, ">=": operator.ge},
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 
 
@@ -46,7 +50,7 @@ def decimal(value: Fraction) -> Term:
 
 
 def tidy(term: Term) -> Term:
-    """Tidies one node, whose children are tidy. Products and quotients of numbers stay to be seen."""
+    """Tidies a node whose children are tidy. Products and quotients of numbers stay in sight."""
     match term:
         case Add(terms):
             return _sum(terms)
@@ -80,8 +84,8 @@ def holds(statement: Term) -> bool | None:
     """Whether a comparison of plain numbers is true; None for any other statement."""
     match statement:
         case Rel(op, left, right) if op in _COMPARISONS:
-            sides = literal(_folded(left)), literal(_folded(right))
-            return None if None in sides else _COMPARISONS[op](*sides)
+            one, other = literal(_folded(left)), literal(_folded(right))
+            return None if one is None or other is None else _COMPARISONS[op](one, other)
         case And(parts):
             truths = set(map(holds, parts))
             return False if False in truths else None if None in truths else True
