@@ -1,0 +1,178 @@
+"""Reading one formula, label or answer."""
+
+from itertools import pairwise
+
+from symbolic.syntax.errors import MAX_HEIGHT, Unreadable
+from symbolic.syntax.parser import Parser
+from symbolic.syntax.scope import Scope
+from symbolic.syntax.settling import settle
+from symbolic.syntax.symbols import spelling
+from symbolic.syntax.tokens import Token, is_latex, tokenize
+from symbolic.syntax.vocabulary import BRACKETS, CLOSERS, RELATIONS
+from symbolic.syntax.words import spell_out
+from symbolic.terms.nodes import Apply, Bind, Call, Const, Index, Pow, Sym, Term, Tuple
+
+NOTHING = Scope()
+_LABEL_SIGNS = ("=", "approx", "propto", "sim", ":")
+
+
+class Source:
+    """A text in tokens, of which any stretch can be read."""
+
+    def __init__(self, text: str, scope: Scope) -> None:
+        self.text, self.scope, self.latex = text, scope, is_latex(text)
+        self.words = tokenize(text)
+        self.tokens = spell_out(self.words, scope, self.latex)
+
+    def draft(self, tokens: list[Token], labels: bool = False) -> Term:
+        parser = Parser(self.text, trimmed(tokens), self.scope, self.latex, labels)
+        term = parser.statement()
+        if parser.token.kind in ("choose", "over"):
+            parser.move_to(0)
+            term = parser.group()
+        if parser.token.kind != "eof":
+            parser.unexpected()
+        if len(term.key) > 4 * MAX_HEIGHT and _is_too_tall(term):
+            parser.fail(f"This has more than {MAX_HEIGHT} levels.", tokens[0])
+        return term
+
+    def term(self, tokens: list[Token], labels: bool = False) -> Term:
+        draft = self.draft(tokens, labels)
+        return settle(draft, self.text, self.scope, labels)
+
+    def label(self, tokens: list[Token]) -> Term | None:
+        """What the tokens name, if they are one symbol or a quantity that the scope lacks."""
+        if all(token.kind == "word" for token in tokens):
+            words = [token.text for token in tokens]
+            return Sym(" ".join(words)) if 0 < len(words) < 4 else None
+        try:
+            term = settle(self.draft(tokens, labels=True), self.text, self.scope, labels=True)
+        except Unreadable:
+            return None
+        return term if _is_label(term, self.scope) else None
+
+
+def trimmed(tokens: list[Token]) -> list[Token]:
+    """The tokens without the punctuation that ends a sentence, or braces around them all."""
+    end = len(tokens)
+    while end and tokens[end - 1].kind in (".", ",", ";"):
+        end -= 1
+    tokens = tokens[:end]
+    if end > 2 and tokens[0].kind == "{" and len(top_level(tokens)) == 1:
+        return tokens[1:-1] if tokens[-1].kind == "}" else tokens
+    return tokens
+
+
+def top_level(tokens: list[Token]) -> list[int]:
+    """The places of the tokens that no bracket holds, opening brackets among them."""
+    places, depth = [], 0
+    for place, token in enumerate(tokens):
+        if depth == 0:
+            places.append(place)
+        depth = max(0, depth + (token.kind in BRACKETS) - (token.kind in CLOSERS))
+    return places
+
+
+def _is_too_tall(term: Term) -> bool:
+    level = [term]
+    for _ in range(MAX_HEIGHT):
+        if not (level := [child for node in level for child in node.children]):
+            return False
+    return True
+
+
+def _is_label(term: Term, scope: Scope) -> bool:
+    match term:
+        case Sym() | Index():
+            return True
+        case Tuple(items):
+            return all(_is_label(item, scope) for item in items)
+    return _is_new_quantity(term, scope)
+
+
+def _is_new_quantity(term: Term, scope: Scope) -> bool:
+    match term:
+        case Sym(name) | Index(Sym(name)):
+            return name not in scope.symbols
+        case Apply(Sym(name), args, conditions):
+            is_product = len(args) == 1 and not conditions and args[0].children and len(name) == 1
+            if is_product and name not in "EHPp" and not isinstance(args[0], Bind | Index):
+                return name not in scope.symbols
+            return True
+        case Pow(base, exponent) if not exponent.free:
+            return _is_new_quantity(base, scope)
+        case Call("ln" | "sqrt", (inner,)) | Bind("derivative", _, _, inner):
+            return _is_new_quantity(inner, scope)
+    return False
+
+
+def read(text: str, scope: Scope = NOTHING) -> Term:
+    """An expression, a statement, or several values as a `Tuple`."""
+    source = Source(text, scope)
+    is_bold = any(token.font == "bf" for token in source.tokens)
+    return settle(source.draft(source.tokens), text, scope, labels=is_bold)
+
+
+def read_label(text: str, scope: Scope = NOTHING) -> Term:
+    """The name of a quantity, such as `p(x = 1 | D)`: a name before a bracket is a function."""
+    source = Source(text, scope)
+    return source.term(source.tokens, labels=True)
+
+
+def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
+    """An answer's label, if it has one, and the answer. Several values have a `Tuple` of each."""
+    source = Source(text, scope)
+    tokens = trimmed(source.tokens)
+    level = top_level(tokens)
+    signs = [place for place in level if tokens[place].kind in (*RELATIONS, ":")]
+    if not signs:
+        return None, source.term(tokens)
+    commas = [place for place in level if tokens[place].kind in (",", ";", "and")]
+    if len(signs) > 1 and commas:
+        cuts = pairwise([-1, *commas, len(tokens)])
+        pairs = [_labelled(source, tokens[a + 1 : b]) for a, b in cuts if b > a + 1]
+        if labels := tuple(label for label, _ in pairs if label is not None):
+            if len(labels) == len(pairs):
+                return Tuple(labels), Tuple(tuple(source.term(rest) for _, rest in pairs))
+        return None, source.term(tokens)
+    label, rest = _labelled(source, tokens)
+    if not rest:
+        raise Unreadable("The formula ends too soon.", text, tokens[-1].end)
+    return label, source.term(rest)
+
+
+def _labelled(source: Source, tokens: list[Token]) -> tuple[Term | None, list[Token]]:
+    """The first label, and what is left when every leading label is dropped."""
+    first, start = None, 0
+    for place in top_level(tokens):
+        if tokens[place].kind not in _LABEL_SIGNS:
+            continue
+        label = source.label(tokens[start:place])
+        is_value = start > 0 and label is not None and not _is_new_quantity(label, source.scope)
+        if place > 0 and (label is None or is_value):
+            break
+        first, start = first or label, place + 1
+    return first, tokens[start:]
+
+
+def read_answer(text: str, scope: Scope = NOTHING) -> Term:
+    return split_label(text, scope)[1]
+
+
+def symbol_name(text: str) -> str:
+    r"""The plain name of a symbol: `\alpha`, `α` and `alpha` are all "alpha"."""
+    try:
+        source = Source(text, NOTHING)
+        term = source.draft(source.tokens)
+    except Unreadable:
+        if text.isascii() and text.isidentifier() and text[0] != "_":
+            return text
+        raise
+    match term:
+        case Sym(name) | Const(name):
+            return name
+        case Index(Sym(base), indices) if flat := spelling(base, indices):
+            return flat
+    if text.isascii() and text.isidentifier():
+        return text
+    raise Unreadable("Expected one symbol.", text, 0)

@@ -1,0 +1,179 @@
+"""Reading several lines of working, as chains of members with relation signs between them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from symbolic.syntax.errors import Unreadable
+from symbolic.syntax.reading import NOTHING, Source, trimmed
+from symbolic.syntax.scope import Scope
+from symbolic.syntax.settling import settle
+from symbolic.syntax.tokens import Token
+from symbolic.syntax.vocabulary import BRACKETS, CLOSERS, RELATIONS
+from symbolic.terms.nodes import Term
+
+_CONNECTIVES = ("implies", "iff")
+_OPERATORS = ("+", "-", "*", "/")
+_CONDITIONS = ("for", "if", "where")
+_DIVIDERS = frozenset([*RELATIONS, *_CONNECTIVES, *_CONDITIONS, ",", ";", "and"])
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A stretch of the text, with the term that it is or the reason why it is none."""
+
+    start: int
+    end: int
+    term: Term | None
+    error: Unreadable | None = None
+    is_label: bool = False  # it starts its chain, and is one symbol or a quantity such as E[x]
+
+
+@dataclass(frozen=True)
+class Sign:
+    op: str  # as in `Rel`
+    position: int
+
+
+@dataclass(frozen=True)
+class Chain:
+    """`signs[i]` stands between `members[i]` and `members[i + 1]`, on one row or over several."""
+
+    members: tuple[Piece, ...]
+    signs: tuple[Sign, ...]
+    connective: Sign | None = None  # "implies" or "iff", if one leads to this chain
+    condition: Piece | None = None  # what follows "for", "if" or "where"
+
+
+@dataclass
+class Stretch:
+    """A chain in tokens."""
+
+    connective: Token | None = None
+    members: list[list[Token]] = field(default_factory=lambda: [[]])
+    signs: list[Token] = field(default_factory=list)
+    condition: list[Token] | None = None
+
+
+def read_working(text: str, scope: Scope = NOTHING) -> tuple[Chain, ...]:
+    """The chains in an `align` body or in plain lines. Only too long a text raises."""
+    source = Source(text, scope)
+    return tuple(_chain(source, stretch) for stretch in stretches(source))
+
+
+def _chain(source: Source, stretch: Stretch) -> Chain:
+    signs = tuple(Sign(token.kind, token.start) for token in stretch.signs)
+    beside = [sign.position for sign in signs] or [0]
+    members = tuple(
+        _piece(source, tokens, beside[max(place - 1, 0)], place == 0 and bool(signs))
+        for place, tokens in enumerate(stretch.members)
+    )
+    lead, condition = stretch.connective, stretch.condition
+    return Chain(
+        members,
+        signs,
+        Sign(lead.kind, lead.start) if lead else None,
+        _piece(source, condition, 0, False) if condition else None,
+    )
+
+
+def _piece(source: Source, tokens: list[Token], position: int, leads: bool) -> Piece:
+    if not (tokens := trimmed(tokens)):
+        error = Unreadable("One side of this sign is missing.", source.text, position)
+        return Piece(position, position, None, error)
+    start, end = tokens[0].start, tokens[-1].end
+    if leads and (label := source.label(tokens)) is not None:
+        return Piece(start, end, label, is_label=True)
+    try:
+        return Piece(start, end, settle(source.draft(tokens), source.text, source.scope))
+    except Unreadable as error:
+        return Piece(start, end, None, error)
+
+
+def stretches(source: Source) -> list[Stretch]:
+    found = [Stretch()]
+    rows = [row for row in map(_without_remark, _rows(source)) if row]
+    depth = 0
+    for number, row in enumerate(rows):
+        if row[0].kind in (*RELATIONS, *_CONNECTIVES):
+            depth = 0  # a bracket left open spoils one member only
+        following = rows[number + 1][0].kind if number + 1 < len(rows) else ""
+        if number and not depth and not _continues(source, rows[number - 1], row, following):
+            found.append(Stretch())
+        for place, token in enumerate(row):
+            current = found[-1]
+            if depth or token.kind not in _DIVIDERS and token.gap < 3:
+                (current.members[-1] if current.condition is None else current.condition).append(token)
+            elif token.kind in _CONNECTIVES:
+                found.append(Stretch(token))
+            elif current.condition is not None and not (place == 0 and token.kind in RELATIONS):
+                current.condition.append(token)
+            elif token.kind in RELATIONS:
+                current.signs.append(token)
+                current.members.append([])
+                current.condition = None
+            elif token.kind in _CONDITIONS and current.signs:
+                current.condition = []
+            elif current.signs and current.members[-1] and _starts_statement(row, place):
+                found.append(Stretch(members=[[] if token.kind in _DIVIDERS else [token]]))
+            else:
+                current.members[-1].append(token)
+            depth = max(0, depth + (token.kind in BRACKETS) - (token.kind in CLOSERS))
+    for stretch in found:
+        if stretch.condition and stretch.condition[0].kind == "all":
+            del stretch.condition[0]
+    return [stretch for stretch in found if stretch.signs or trimmed(stretch.members[0])]
+
+
+def _rows(source: Source) -> Iterator[list[Token]]:
+    breaks = ["\\\\"] if any(token.row == "\\\\" for token in source.tokens) else ["\n"]
+    row: list[Token] = []
+    for token in source.tokens:
+        if token.row in breaks and row:
+            yield row
+            row = []
+        row.append(token)
+    yield row
+
+
+def _without_remark(row: list[Token]) -> list[Token]:
+    """The row without a reason in words that is set apart at its end, or a word that opens it."""
+    for place, token in enumerate(row):
+        is_text = any(t.font == "text" for t in row[place : place + 1 + (token.kind == "(")])
+        if place and token.gap == 3 and is_text and token.kind not in (*_DIVIDERS, "density"):
+            if row[place - 1].kind not in (*RELATIONS, *_OPERATORS, *_DIVIDERS):
+                return row[:place]
+    if len(row) > 1 and row[0].text.lower() in ("so", "hence", "thus", "therefore", "then"):
+        return [Token("implies", row[0].text, row[0].start, row[0].end), *row[1:]]
+    return row
+
+
+def _continues(source: Source, above: list[Token], row: list[Token], following: str) -> bool:
+    first = row[0]
+    if first.kind in (*RELATIONS, "*", "/") or above[-1].kind in (*RELATIONS, *_OPERATORS, *_CONNECTIVES):
+        return True
+    if _has_relation(row, 0):
+        return first.kind in _OPERATORS and (first.gap == 3 or first.kind == "+")
+    if first.kind in _OPERATORS or first.gap == 3:
+        return True
+    return source.latex and following not in RELATIONS and _has_relation(above, 0)
+
+
+def _has_relation(row: list[Token], start: int) -> bool:
+    depth = 0
+    for place in range(start, len(row)):
+        kind = row[place].kind
+        if depth <= 0 and kind in (*RELATIONS, "in"):
+            return True
+        if depth <= 0 and start and kind in _DIVIDERS:
+            return False
+        depth += (kind in BRACKETS) - (kind in CLOSERS)
+    return False
+
+
+def _starts_statement(row: list[Token], place: int) -> bool:
+    """Whether a comma or a wide gap here separates two statements."""
+    if row[place].kind in _DIVIDERS:
+        after = place + 1 + any(token.kind == "and" for token in row[place + 1 : place + 2])
+        return _has_relation(row, after)
+    is_joined = row[place].kind in _OPERATORS or row[place - 1].kind in _OPERATORS
+    return place > 0 and not is_joined and _has_relation(row, place)
