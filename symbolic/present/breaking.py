@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from symbolic.present.measure import DISPLAY, Atom, atoms, measure
 from symbolic.syntax import latex, plain
-from symbolic.terms.nodes import ONE, Call, Cases, Div, E, Mul, Pow, Term, call, lift
+from symbolic.terms.nodes import ONE, TRUE, Apply, Call, Cases, Div, E, Mul, Pow, Sym, Term, call, lift
 
 # What a break costs: for being a break, by where it falls, and for each bracket around it.
 _LINE, _BRACKET = 10, 6
@@ -65,7 +65,7 @@ def latex_width(formula: str, style: int = DISPLAY) -> float:
 
 
 def _breakable(term: Term, room: float) -> Term:
-    """The same value, with each fraction, power or root that is too wide spelled along the line."""
+    """The same value, with whatever is stacked and too wide spelled along the line."""
 
     def too_wide(part: Term) -> bool:
         return latex_width(latex(part)) > room
@@ -82,15 +82,14 @@ def _breakable(term: Term, room: float) -> Term:
             term = radicand ** (ONE / 2)
         case Pow(base, exponent) if base == E:
             term = call("exp", exponent)
-        case Pow(base, exponent) if latex_width(latex(exponent)) > room and _is_positive(base):
-            term = call("exp", exponent * call("ln", base))
-        case Cases():
-            return term
+        case Pow(base, exponent) if latex_width(latex(exponent)) > room / 2:
+            term = Apply(Sym("pow"), (base, exponent))
+        case Call("binomial", args):
+            term = Apply(Sym("C"), args)
+        case Cases((value, *values), (condition, *conditions)):
+            rest = [Cases(tuple(values), tuple(conditions))] if values else []
+            term = value if condition == TRUE else Apply(Sym("if"), (condition, value, *rest))
     return term.map(lambda part: _breakable(part, room))
-
-
-def _is_positive(term: Term) -> bool:
-    return not term.free and not term.children and term != lift(0)
 
 
 def _latex_pieces(row: list[Atom]) -> Iterator[Piece]:
@@ -104,18 +103,18 @@ def _latex_pieces(row: list[Atom]) -> Iterator[Piece]:
         depth += (atom.kind == "open") - (atom.kind == "close")
 
 
-_DIFFERENTIAL = re.compile(r"\\frac\{(d\b|\\partial|\\mathrm\{d\})")
+_NO_FACTOR = re.compile(r"\\text|\\frac\{(\\partial|\\mathrm\{d\})")
 
 
 def _place(before: Atom, atom: Atom) -> str | None:
     """What kind of place lies between two atoms."""
     if atom.kind in ("relation", "sign", "times"):
         return "sign" if atom.kind == "times" else atom.kind
-    if before.kind == "comma":
+    if before.kind == "comma" or atom.text.startswith(r"\text"):
         return "comma"
-    ends_factor = before.kind in ("ordinary", "close") and not _DIFFERENTIAL.match(before.text)
-    starts_factor = atom.kind in ("ordinary", "open", "operator") and atom.text[:5] != r"\text"
-    if atom.spaced and ends_factor and starts_factor and before.text[:5] != r"\text":
+    ends_factor = before.kind in ("ordinary", "close", "space")
+    starts_factor = atom.kind in ("ordinary", "open", "operator") and atom.text != r"\mathrm{d}"
+    if atom.spaced and ends_factor and starts_factor and not _NO_FACTOR.match(before.text):
         return "product"
     return None if atom.kind in ("close", "comma") else "anywhere"
 

@@ -10,7 +10,7 @@ from symbolic.terms.outcomes import BadInput
 PDF_SECONDS = 300
 INSTALL_TEX = (
     "A PDF needs pdflatex, which is not installed. On Debian or Ubuntu run\n"
-    "  sudo apt install texlive-latex-base texlive-latex-recommended\n"
+    "  sudo apt install texlive-latex-base texlive-latex-recommended texlive-pictures\n"
     "On macOS install MacTeX, and on Windows MiKTeX. "
     "Or write a .tex file with --standalone, and compile it elsewhere."
 )

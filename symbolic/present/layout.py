@@ -1,7 +1,7 @@
 """What all formats share: the order of a page, the rows of a display and a booklet's numbers."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 from symbolic.present.breaking import Breaker, latex_lines, latex_width
@@ -149,6 +149,9 @@ class Booklet:
     """Pages in their sections. Without sections, or alone, pages are not numbered."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
+        # Citations lead to the first page with an id; any other needs a label of its own.
+        firsts = {page.id: n for n, page in reversed(list(enumerate(pages))) if page.id}
+        pages = [p if firsts.get(p.id) == n else replace(p, id=f"{n}") for n, p in enumerate(pages)]
         self.numbered = len(pages) > 1 and any(page.section for page in pages)
         # A lemma that has no section stands in that of the page which follows it.
         heading = next((page.section for page in reversed(pages) if page.section), "")
@@ -159,7 +162,7 @@ class Booklet:
             page.id: f"{section}.{number}"
             for section, (_, run) in enumerate(self.sections, 1)
             for number, page in enumerate(run, 1)
-            if self.numbered and page.id
+            if self.numbered
         }
 
     def heading(self, page: Page) -> str:

@@ -13,16 +13,11 @@ from symbolic.syntax import plain
 PLAIN = Medium(
     plain_lines,
     len,
-    {
-        **{sign: sign for sign in ("=", "<", ">", "<=", ">=", "!=")},
-        "propto": "∝",
-        "approx": "≈",
-        "sim": "~",
-        "implies": "=>",
-        "iff": "<=>",
-    },
+    {sign: sign for sign in "=<>"}
+    | {"<=": "≤", ">=": "≥", "!=": "≠", "propto": "∝", "approx": "≈", "sim": "~"}
+    | {"implies": "⇒", "iff": "⇔"},
     indent="  ",
-    sign_width=5,
+    sign_width=4,
 )
 MARGIN, GAP, NARROWEST = 2, 3, 40
 _TIE = "\ue000"  # stands for a space at which no line should break
