@@ -1,0 +1,133 @@
+"""A density or a mass function of one variable."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from derivations.explore import style
+from derivations.explore.distributions import Distribution
+from derivations.explore.laws import distribution, named, number
+from derivations.explore.logs import Array
+from derivations.explore.style import Axes, rounded
+
+MOST_BARS = 150
+
+
+def plot_density(
+    source: Any,
+    values: Mapping[str, Any] | None = None,
+    ax: Axes = None,
+    level: float | None = 0.95,
+    above: float | None = None,
+) -> Axes:
+    """A named density such as "Beta(mu | 2, 3)" or a `Model`, with its mean, mode and interval.
+
+    With `above`, the tail beyond that point is shaded in place of the interval.
+    """
+    law = distribution(source, values)
+    view, x = law.view(), style.symbol(law.variable)
+    shaded = None
+    if above is not None:
+        cut = number(above, "above")
+        start = np.floor(cut) + 1 if law.support.discrete and not law.support.points else cut
+        start = np.nextafter(cut, np.inf) if law.support.points else start
+        shaded = start, np.inf, f"P({x} > {cut:g}) = {1 - law.cdf(cut):.5f}"
+    elif level is not None:
+        low, high = law.interval(level)
+        ends = " to ".join(rounded(end, view[1] - view[0]) for end in (low, high))
+        shaded = low, high, f"{100 * level:g}%: {ends}"
+    (ax,) = style.panels(ax)
+    draw(ax, law, view, shaded=shaded)
+    _mark(ax, law, view[1] - view[0])
+    title = law.name
+    if abs(law.log_total) > 1e-3:
+        total = f"{np.exp(law.log_total):.4g}" if abs(law.log_total) < 700 else "total"
+        ax.plot([], [], " ", label=f"divided by its total, {total}".removesuffix(", total"))
+    style.label(ax, x, "probability" if law.support.discrete else "density", title)
+    if law.support.discrete:
+        ax.locator_params("x", integer=all(p == round(p) for p in law.support.points))
+    style.legend(ax, _clear_corner(law, view))
+    return ax
+
+
+def plot_beta(a: float, b: float, ax: Axes = None, **options: Any) -> Axes:
+    return plot_density(named("Beta", "mu", a=a, b=b), ax=ax, **options)
+
+
+def plot_binomial(n: int, mu: float, ax: Axes = None, **options: Any) -> Axes:
+    return plot_density(named("Bin", "m", N=n, mu=mu), ax=ax, **options)
+
+
+def abscissae(law: Distribution, view: tuple[float, float]) -> Array:
+    """Points across the view, and more of them wherever the curve is steep."""
+    low, high = view
+    if law.support.points:
+        return np.array(law.support.points)
+    if law.support.discrete:
+        return np.unique(np.linspace(np.ceil(low), np.floor(high), 2000).round())
+    knots, inset = law.grid[0], (high - low) * np.geomspace(1e-9, 0.01, 25)
+    x = np.r_[np.linspace(low, high, 401), knots[:: 1 + knots.size // 300], low + inset]
+    x = np.unique(np.r_[x, high - inset, law.modes])
+    return x[(low <= x) & (x <= high) & (law.support.low < x) & (x < law.support.high)]
+
+
+def draw(
+    ax: Axes,
+    law: Distribution,
+    view: tuple[float, float],
+    colour: str = style.BLUE,
+    shaded: tuple[float, float, str] | None = None,
+    heights: Array = None,
+) -> None:
+    """The curve or the bars. Axes that already hold a curve grow to show both."""
+    x = abscissae(law, view)
+    y = law.pdf(x) if heights is None else heights
+    low, high, words = shaded or (-np.inf, np.inf, "")
+    top, limits = _ceiling(law, x, y) * 1.3, view
+    if law.support.discrete and x.size <= MOST_BARS:
+        inside, gap = (low <= x) & (x <= high), min(np.diff(np.sort(x)), default=1)
+        ax.bar(x[inside], y[inside], 0.8 * gap, color=colour, alpha=0.6, label=words)
+        ax.bar(x[~inside], y[~inside], 0.8 * gap, color="white", edgecolor=colour)
+        limits = x.min() - 0.7 * gap, x.max() + 0.7 * gap
+    else:
+        ax.plot(x, y, color=colour, gid="curve")
+        part = np.unique(np.clip(x, max(low, x[0]), min(high, x[-1])))
+        fill = np.minimum(np.interp(part, x, y), 1000 * top)
+        ax.fill_between(part, fill, color=colour, alpha=0.18, linewidth=0, label=words)
+    if not ax.get_autoscaley_on():
+        top = max(top, ax.get_ylim()[1])
+        limits = min(limits[0], ax.get_xlim()[0]), max(limits[1], ax.get_xlim()[1])
+    ax.set(xlim=limits, ylim=(0, top))
+
+
+def _ceiling(law: Distribution, x: Array, y: Array) -> float:
+    """The greatest height worth showing: a pole runs off the top."""
+    clear = np.isfinite(y)
+    for pole in law.poles:
+        clear &= abs(x - pole) > 0.015 * (x[-1] - x[0])
+    return float(y[clear].max())
+
+
+def _mark(ax: Axes, law: Distribution, width: float) -> None:
+    if law.mean is None:
+        ax.plot([], [], " ", label="no mean")
+    else:
+        words = f"mean {rounded(law.mean, width)}"
+        ax.axvline(law.mean, color=style.VERMILION, linestyle="--", label=words, gid="mean")
+    places = " and ".join(rounded(mode, width) for mode in law.modes)
+    mark = {"color": "black", "linestyle": "", "clip_on": False, "gid": "mode", "zorder": 4}
+    if law.poles:
+        top = [ax.get_ylim()[1]] * len(law.poles)
+        ax.plot(law.poles, top, marker="^", label=f"unbounded at {places}", **mark)
+    elif law.modes:
+        heights = [law.pdf(mode) for mode in law.modes]
+        ax.plot(law.modes, heights, marker="o", markersize=5, label=f"mode {places}", **mark)
+    else:
+        ax.plot([], [], " ", label="no single mode")
+
+
+def _clear_corner(law: Distribution, view: tuple[float, float]) -> str:
+    if len(law.modes) > 1 and not law.support.discrete:
+        return "upper center"
+    return "upper left" if law.quantile(0.5) > sum(view) / 2 else "upper right"

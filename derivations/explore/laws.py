@@ -1,0 +1,236 @@
+"""A formula for one variable under its conditions: a named density, or a typed model."""
+
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import reduce
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from derivations.explore.distributions import FARTHEST, LARGEST, Distribution, Support
+from derivations.explore.logs import Array, Values, holds, logarithm, value
+from symbolic.present.tidy import decimal
+from symbolic.syntax import plain, read, symbol_name
+from symbolic.terms.binding import substitute
+from symbolic.terms.densities import written_out
+from symbolic.terms.nodes import (
+    INFINITY,
+    REALS,
+    ZERO,
+    And,
+    Call,
+    Choices,
+    Interval,
+    Member,
+    Range,
+    Rel,
+    Sym,
+    Term,
+    lift,
+    rel,
+)
+from symbolic.terms.outcomes import BadInput
+
+MOST_DISTINCT = 20_000  # values in a sample whose likelihood is drawn
+
+
+def _count(k: Term, most: Term = INFINITY) -> Term:
+    return Member(k, Range(ZERO, most))
+
+
+def _probability(p: Term) -> Term:
+    return And((rel(0, "<=", p), rel(p, "<=", 1)))
+
+
+def _positive(*terms: Term) -> list[Term]:
+    return [rel(term, ">", 0) for term in terms]
+
+
+# The customary names of each density's arguments, and the conditions on them.
+_NAMED: dict[str, tuple[str, Callable[..., list[Term]]]] = {
+    "Bern": ("x mu", lambda x, mu: [_count(x, lift(1)), _probability(mu)]),
+    "Bin": ("m N mu", lambda m, n, mu: [_count(m, n), _count(n), _probability(mu)]),
+    "Beta": ("mu a b", lambda mu, a, b: [_probability(mu), *_positive(a, b)]),
+    "Normal": ("x mu variance", lambda x, _, variance: [Member(x, REALS), *_positive(variance)]),
+    "Gam": ("x a b", _positive),
+    "Poisson": ("k lambda", lambda k, rate: [_count(k), *_positive(rate)]),
+}
+
+
+def number(given: Any, name: str) -> float:
+    """A parameter as a float. It may also be a fraction, or a formula such as "1/4"."""
+    if isinstance(given, str) and not (term := read(given)).free:
+        given = float(value(term, {}))
+    if not (isinstance(given, Real) or getattr(given, "is_number", False)):
+        raise BadInput(f"{name} must be a number, not {given!r}.")
+    if not abs(given) <= FARTHEST:
+        raise BadInput(f"{name} must be a finite number, below {FARTHEST:g} in size.")
+    return float(given)
+
+
+def literal(x: float) -> Term:
+    """The shortest decimal that is this float."""
+    return decimal(Fraction(repr(x)))
+
+
+def named(name: str, variable: str, **parameters: Any) -> Call:
+    return Call(name, (Sym(variable), *(literal(number(v, n)) for n, v in parameters.items())))
+
+
+@dataclass(frozen=True)
+class Law:
+    term: Term
+    variable: str
+    conditions: Mapping[Term, Term]  # each condition, and how a message words it
+
+    @classmethod
+    def of(cls, source: Any) -> "Law":
+        """From a `Model`, a named density as text or as a term, or a derivation that ends in one."""
+        if hasattr(source, "variable") and hasattr(source, "givens"):
+            return cls._typed(source.density, source.variable.name, source.givens)
+        term = read(source) if isinstance(source, str) else getattr(source, "term", source)
+        if not (isinstance(term, Call) and term.name in _NAMED and isinstance(term.args[0], Sym)):
+            raise BadInput(
+                f"This is not one of the densities {', '.join(_NAMED)}, as in 'Beta(mu | 2, 3)'."
+                " Give any other formula its support: Model(formula, variable='x', given=[...])."
+            )
+        names, conditions = _NAMED[term.name]
+        worded = conditions(*map(Sym, names.split()))
+        return cls(term, term.args[0].name, dict(zip(conditions(*term.args), worded, strict=True)))
+
+    @classmethod
+    def _typed(cls, term: Term, variable: str, givens: tuple[Term, ...]) -> "Law":
+        conditions = {given: given for given in givens}
+        for given in givens:
+            match given:
+                case Rel("=", Sym(name), meaning) if name not in (variable, *meaning.free):
+                    term = substitute(term, {name: meaning})
+                    kept = (pair for pair in conditions.items() if pair[1] != given)
+                    conditions = {substitute(c, {name: meaning}): words for c, words in kept}
+        return cls(term, variable, conditions)
+
+    def name(self, values: Values) -> str:
+        numbers = {name: literal(float(x)) for name, x in values.items()}
+        return plain(substitute(self.term, numbers))
+
+    def known(self, values: Mapping[str, Any] | None, *unknown: str) -> dict[str, float]:
+        """The values of all the other symbols, if they meet the conditions."""
+        known = {symbol_name(name): number(x, name) for name, x in (values or {}).items()}
+        bounding = (c.free for c in self.conditions if self.variable in c.free)
+        needed = self.term.free.union(*bounding) - {self.variable, *unknown}
+        if missing := sorted(needed - set(known)):
+            example = ", ".join(f"{name!r}: 1" for name in missing)
+            raise BadInput(f"{plain(self.term)} needs values, as in {{{example}}}.")
+        if extra := sorted(set(known) - needed.union(*(c.free for c in self.conditions))):
+            raise BadInput(f"There is no {extra[0]} in {plain(self.term)}.")
+        known = {name: x for name, x in known.items() if name not in (self.variable, *unknown)}
+        for condition, words in self.conditions.items():
+            if condition.free <= set(known) and not holds(condition, known):
+                raise BadInput(f"{self.name(known)} is impossible: it needs {plain(words)}.")
+        for shape in self._shapes():
+            if shape.free <= set(known) and value(shape, known) > 2 * LARGEST:
+                raise BadInput(f"Counts and shapes above {LARGEST:g} cannot be drawn accurately.")
+        return known
+
+    def _shapes(self) -> Iterator[Term]:
+        """The arguments of the gamma function, in any of its spellings."""
+        for part in written_out(self.term).walk():
+            if isinstance(part, Call) and part.name in ("gamma", "beta", "factorial", "binomial"):
+                yield from part.args
+
+    def support(self, name: str, known: Values) -> Support:
+        """Where the conditions let one symbol lie."""
+        lows, highs, discrete = [-np.inf], [np.inf], False
+        for condition in self._about(name, {name, *known}):
+            match condition:
+                case Member(Sym(), Choices(items)):
+                    points = tuple(float(value(item, known)) for item in items)
+                    return Support(min(points), max(points), True, points)
+                case Member(Sym(), Range(low, high) | Interval(low, high) as domain):
+                    lows.append(float(value(low, known)))
+                    highs.append(float(value(high, known)))
+                    discrete |= isinstance(domain, Range)
+                case Rel(op, left, right) if op[0] in "<>":
+                    small, large = (left, right) if op[0] == "<" else (right, left)
+                    if large == Sym(name) and name not in small.free:
+                        lows.append(float(value(small, known)))
+                    elif small == Sym(name) and name not in large.free:
+                        highs.append(float(value(large, known)))
+                    elif small == Call("abs", (Sym(name),)) and name not in large.free:
+                        highs.append(float(value(large, known)))
+                        lows.append(-highs[-1])
+        first, last = max(lows), min(highs)
+        if discrete:
+            first, last = np.ceil(first), np.floor(last)
+        if first > last or (first == last and not discrete):
+            raise BadInput(f"{self.name(known)} is impossible: no {name} meets its conditions.")
+        under_gamma = any(name in shape.free for shape in self._shapes())
+        return Support(first, last, discrete, reach=LARGEST if under_gamma else FARTHEST)
+
+    def is_whole(self, name: str) -> bool:
+        symbol = Sym(symbol_name(name))
+        ranged = (c for c in self.conditions if isinstance(c, Member) and c.element == symbol)
+        return any(isinstance(condition.domain, Range) for condition in ranged)
+
+    def _about(self, name: str, within: set[str]) -> Iterator[Term]:
+        for condition in self.conditions:
+            for part in condition.parts if isinstance(condition, And) else [condition]:
+                if name in part.free and part.free <= within:
+                    yield part
+
+    def _log(self, name: str, values: Values) -> Array:
+        """The log-formula, where the conditions on `name` and on the variable hold."""
+        conditions = {*self._about(name, set(values)), *self._about(self.variable, set(values))}
+        allowed = reduce(np.logical_and, (holds(c, values) for c in conditions), np.True_)
+        return np.where(allowed, logarithm(self.term, values), -np.inf)
+
+    def distribution(self, values: Mapping[str, Any] | None = None) -> Distribution:
+        known = self.known(values)
+        support = self.support(self.variable, known)
+
+        def log(x: Array) -> Array:
+            at = {**known, self.variable: x}
+            if support.discrete or np.ndim(x):
+                return self._log(self.variable, at)
+            return logarithm(self.term, at)  # at an open end, this is the limit
+
+        return Distribution(log, support, self.variable, self.name(known))
+
+    def likelihood(
+        self, sample: Array, parameter: str | None, values: Mapping[str, Any] | None = None
+    ) -> Distribution:
+        """The probability of an independent sample, as a function of one parameter."""
+        parameter = self._parameter(parameter, values or {})
+        known = self.known(values, parameter)
+        seen, counts = np.unique(sample, return_counts=True)
+        if seen.size > MOST_DISTINCT:
+            raise BadInput(f"A likelihood is drawn for at most {MOST_DISTINCT:,} distinct values.")
+        for condition in self._about(self.variable, {self.variable, *known}):
+            if not (inside := holds(condition, {**known, self.variable: seen})).all():
+                raise BadInput(f"The data hold {seen[~inside][0]:g}, but {plain(condition)}.")
+
+        def log(theta: Array) -> Array:
+            total = np.zeros(np.shape(theta))
+            pieces = 1 + seen.size * total.size // 200_000
+            for part in np.array_split(np.arange(seen.size), pieces):
+                at = {**known, parameter: np.asarray(theta)[..., None], self.variable: seen[part]}
+                total += (self._log(parameter, at) * counts[part]).sum(-1)
+            return total
+
+        return Distribution(log, self.support(parameter, known), parameter, "The likelihood")
+
+    def _parameter(self, name: str | None, values: Mapping[str, Any]) -> str:
+        names = sorted(self.term.free - {self.variable, *map(symbol_name, values)})
+        if name is None and len(names) == 1:
+            return names[0]
+        if name is not None and symbol_name(name) in self.term.free - {self.variable}:
+            return symbol_name(name)
+        choices = " or ".join(names) or "none is left without a value"
+        raise BadInput(f"Name the parameter of {plain(self.term)} that varies: {choices}.")
+
+
+def distribution(source: Any, values: Mapping[str, Any] | None = None) -> Distribution:
+    """The numbers behind a plot: `mean`, `modes`, `interval(level)`, `pdf(x)` and `cdf(x)`."""
+    return source if isinstance(source, Distribution) else Law.of(source).distribution(values)
