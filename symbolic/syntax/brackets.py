@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 from symbolic.syntax import calculus, statements, symbols
 from symbolic.syntax.dots import DOTS
+from symbolic.syntax.vectors import is_vector
 from symbolic.syntax.vocabulary import RELATIONS
 from symbolic.terms.nodes import (
     ONE,
@@ -42,6 +43,8 @@ def bracket(p: Parser) -> Term:
     if opener.kind == "\\{" and inside == ["begin"]:
         return p.enclosed(lambda: table(p))
     if opener.kind == "{" and not inside:
+        if p.peek(2).kind in ("^", "_") and (chosen := _combinations(p)):
+            return chosen
         p.fail("These braces are empty.")
     if opener.kind == "[" and not {"in", *RELATIONS}.isdisjoint(inside):
         return call("indicator", p.enclosed(lambda: statements.condition(p)))
@@ -53,11 +56,11 @@ def bracket(p: Parser) -> Term:
             p.fail("A list of values cannot be part of a formula.", opener)
     else:
         term = p.enclosed(lambda: group(p))
-    if p.token.kind == "^" and p.tokens[p.partners.get(p.place + 1, p.place + 1) + 1].kind == "_":
+    if p.token.kind == "^" and opener.kind == "[" and p.after_script().kind == "_":
         return calculus.between(p, term)
     if p.token.kind != "_":
         return term
-    if opener.kind == "{" and isinstance(term, Sym) or _is_vector(term):
+    if opener.kind == "{" and isinstance(term, Sym) or is_vector(term):
         p.take()
         return Index(term, symbols.subscript(p))
     if opener.kind == "(" and p.peek(3).kind == "=" and p.peek(4).text == "1":
@@ -65,8 +68,16 @@ def bracket(p: Parser) -> Term:
     return calculus.between(p, term)
 
 
-def _is_vector(term: Term) -> bool:
-    return isinstance(term, Tuple) or isinstance(term, Bind) and term.op == "vector"
+def _combinations(p: Parser) -> Term | None:
+    """The binomial coefficient as `{}^N C_m`."""
+    place = p.place
+    p.move_to(place + 3)
+    whole = p.script()
+    if p.token.text == "C" and p.peek().kind == "_":
+        p.move_to(p.place + 2)
+        return call("binomial", whole, p.script())
+    p.move_to(place)
+    return None
 
 
 def _indexed_vector(p: Parser, body: Term) -> Term:
@@ -141,7 +152,8 @@ def _column(p: Parser) -> Term:
 
 
 def _cases(p: Parser, separators: tuple[str, ...]) -> Term:
-    values, conditions = [], []
+    values: list[Term] = []
+    conditions: list[Term] = []
     punctuation = {",", ".", ";", ":", "&"} - set(separators)
     while True:
         values.append(p.expression())

@@ -8,8 +8,10 @@ from symbolic.syntax import brackets, operators, sets, symbols
 from symbolic.syntax.drafts import OpenBar
 from symbolic.syntax.errors import MAX_NESTING
 from symbolic.syntax.tokens import Token
+from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import (
     ONE,
+    ZERO,
     Apply,
     At,
     Bind,
@@ -20,6 +22,7 @@ from symbolic.terms.nodes import (
     Simplex,
     Sym,
     Term,
+    call,
     derivative,
 )
 
@@ -171,20 +174,12 @@ def _derivative(
         body = _operand(p)
     elif isinstance(body, Sym | Index) and body not in variables:
         # dy/dx says that y depends on x, so it must not read as zero.
-        name = symbols.flat_name(p, *_name_and_indices(body))
+        base, *indices = body.children or (body,)
+        name = symbols.flat_name(p, min(base.free, default=""), tuple(indices))
         body = Apply(Sym(name), tuple(dict.fromkeys(variables)))
     for variable in reversed(variables):
         body = derivative(body, variable)
     return body
-
-
-def _name_and_indices(symbol: Term) -> tuple[str, tuple[Term, ...]]:
-    match symbol:
-        case Index(Sym(name), indices):
-            return name, indices
-        case Sym(name):
-            return name, ()
-    return "", (symbol,)
 
 
 def _operand(p: Parser) -> Term:
@@ -254,8 +249,25 @@ def limit(p: Parser) -> Term:
         return p.enclosed(called)
     if not p.accept("_") or p.token.kind not in ("{", "("):
         p.fail("Say where this limit is taken.")
-    variable, target = p.enclosed(lambda: approach("to"))
-    return Bind("limit", variable, At(target), p.signed(p.product))
+    variable, target, side = p.enclosed(lambda: (*approach("to"), _side(p)))
+    body = p.signed(p.product)
+    if side:  # a limit from one side is the limit, from both, of the function folded onto that side
+        distance: Term = call("abs", variable if target == ZERO else variable - target)
+        distance = distance if side == "+" else -distance
+        body = substitute(body, {variable.name: distance if target == ZERO else target + distance})
+    return Bind("limit", variable, At(target), body)
+
+
+def at_side(p: Parser) -> bool:
+    """Whether the superscript here is that of 0^+ or 1^-."""
+    sign = 1 + (p.peek().kind == "{")
+    return p.peek(sign).kind in ("+", "-") and p.peek(sign + 1).kind in ("}", ")")
+
+
+def _side(p: Parser) -> str:
+    if not p.accept("^"):
+        return ""
+    return (p.enclosed(p.take) if p.token.kind == "{" else p.take()).kind
 
 
 def evaluated(p: Parser, body: Term) -> Term:
@@ -273,4 +285,6 @@ def between(p: Parser, body: Term) -> Term:
         high = point(p)[1]
     if high is None and variable is None:
         p.fail("Say which variable takes this value, as in x = 0.", start)
-    return OpenBar(body, (low, high) if high else (low,), variable.name if variable else "", start.start)
+    return OpenBar(
+        body, (low, high) if high else (low,), variable.name if variable else "", start.start
+    )

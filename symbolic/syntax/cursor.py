@@ -75,6 +75,10 @@ class Cursor:
     def after_bracket(self) -> Token:
         return self.tokens[self.partners[self.place] + 1]
 
+    def after_script(self) -> Token:
+        """What follows the `^` or `_` here, and its token or bracket."""
+        return self.tokens[self.partners.get(self.place + 1, self.place + 1) + 1]
+
     def descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_NESTING:

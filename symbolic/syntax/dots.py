@@ -3,7 +3,7 @@
 from fractions import Fraction
 
 from symbolic.syntax.linear import linear, offset, written
-from symbolic.terms.binding import fresh, substitute
+from symbolic.terms.binding import fresh, replace, substitute
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
@@ -12,9 +12,7 @@ from symbolic.terms.nodes import (
     Call,
     Const,
     Div,
-    Index,
     Mul,
-    Neg,
     Num,
     Pow,
     Range,
@@ -45,43 +43,59 @@ def without_dots(op: str, items: list[Term]) -> list[Term] | None:
 
 def _run(op: str, before: list[Term], last: Term | None) -> Term | None:
     """The binder for the run that ends in `last`. Its first items are taken off `before`."""
-    if last is None and (len(before) < 2 or op == "vector"):
-        return None
+    if last is None:
+        return None if op == "vector" else _endless(op, before)
     values: list[tuple[Term, Term]] = []
-    pattern = _pattern(before[-1], before[-2] if last is None else last, values)
-    if len(set(values)) != 1 or "Bind(" in pattern.key:
+    pattern = _pattern(before[-1], last, values)
+    if len(values) != 1 or "Bind(" in pattern.key:
         return None
-    start, other = values[0]
+    start, end = values[0]
     earlier = before[-2] if len(before) > 1 else None
     step = _step(pattern, start, earlier)
     if step is None:
-        if last is None or not isinstance(start, Num) or isinstance(pattern, Sym) and earlier:
+        if not isinstance(start, Num) or pattern == _HOLE and earlier:
             return None
         step = Fraction(1)
-    before.pop()
-    while before and _tidy(_at(pattern, start - step)) == _tidy(before[-1]):
-        start = written(linear(start - step))
-        before.pop()
-    # Two terms do not show a pattern: 1 + 2 + ... may go on with 3 or with 4.
-    if last is None and (pattern == _HOLE or (offset(start, values[0][0]) or 0) / step < 2):
-        return None
-    return _binder(op, pattern, start, step, None if last is None else other)
+    count = _count(pattern, start, step, before)
+    del before[-count:]
+    return _binder(op, pattern, written(linear(start - step * (count - 1))), step, end)
+
+
+def _endless(op: str, before: list[Term]) -> Term | None:
+    """A series needs three terms to show its pattern: 1 + 2 + ... may go on with 3 or with 4."""
+    for number in sorted({term for term in before[-1].walk() if isinstance(term, Num)}):
+        pattern = replace(before[-1], number, _HOLE)
+        if (count := _count(pattern, number, Fraction(1), before)) >= 3:
+            del before[-count:]
+            return _binder(op, pattern, lift(number.value - count + 1), Fraction(1), None)
+    return None
+
+
+def _count(pattern: Term, start: Term, step: Fraction, before: list[Term]) -> int:
+    """How many of the last items fit the pattern."""
+    count = 1
+    while count < len(before):
+        if _tidy(_at(pattern, start - step * count)) != _tidy(before[-1 - count]):
+            break
+        count += 1
+    return count
 
 
 def _binder(op: str, pattern: Term, start: Term, step: Fraction, end: Term | None) -> Term | None:
-    k = fresh("k", Tuple((pattern, start, end or ONE)).free)
+    taken = Tuple((pattern, start, end or ONE)).free
+    k = fresh("n" if end == Sym("N") else "k" if end == Sym("K") else "i", taken)
     base = linear(start)
     first = Fraction(base.get(ONE, 0) // step)
     base[ONE] = base.get(ONE, Fraction(0)) - first * step
     high: Term = INFINITY
     if end is not None:
         count = {atom: size / step for atom, size in linear(end - written(base)).items()}
-        whole = all(c.denominator == 1 and isinstance(a, Sym | Num) for a, c in count.items())
-        if not whole or all(size < 0 for atom, size in count.items() if atom != ONE or len(count) == 1):
-            return None if step != -1 or base[ONE] or not isinstance(end, Num) else (
-                Bind(op, k, Range(end, start), substitute(pattern, {_HOLE.name: k}))
-            )
+        if not all(c.denominator == 1 and isinstance(a, Sym | Num) for a, c in count.items()):
+            return None
         high = written(count)
+        sizes = [size for atom, size in count.items() if atom != ONE]
+        if max(sizes, default=count.get(ONE, 0) - first) < 0:
+            return None
     if op == "vector" and first != 1:
         return None
     body = substitute(pattern, {_HOLE.name: written({**base, k: step})})
@@ -96,11 +110,14 @@ def _pattern(first: Term, second: Term, values: list[tuple[Term, Term]]) -> Term
     if isinstance(first, Call) and isinstance(second, Call):
         alike = alike and first.name == second.name
     is_linear = all(isinstance(atom, Sym | Num) for atom in linear(first) | linear(second))
-    if not alike or is_linear or isinstance(first, Bind):
-        values.append((first, second))
-        return _HOLE
-    others = iter(second.children)
-    return first.map(lambda child: _pattern(child, next(others), values))
+    if alike and not is_linear and not isinstance(first, Bind):
+        others = iter(second.children)
+        return first.map(lambda child: _pattern(child, next(others), values))
+    for start, end in values[:1]:
+        if offset(second - first, end - start) == 0:
+            return written({_HOLE: Fraction(1), **linear(first - start)})
+    values.append((first, second))
+    return _HOLE
 
 
 def _step(pattern: Term, start: Term, earlier: Term | None) -> Fraction | None:
@@ -127,6 +144,4 @@ def _tidy(term: Term) -> Term:
             return numerator
         case Mul((first, second)) if ONE in (first, second):
             return second if first == ONE else first
-        case Index() | Neg():
-            return term
     return written(dict(sorted(linear(term).items())))

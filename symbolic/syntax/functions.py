@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from symbolic.syntax import brackets, operators, statements, symbols
 from symbolic.syntax.dots import DOTS
 from symbolic.syntax.drafts import is_tag
+from symbolic.syntax.names import words
 from symbolic.syntax.tokens import Token
 from symbolic.syntax.vocabulary import QUANTITIES, RELATIONS
 from symbolic.terms.densities import DENSITIES
@@ -55,7 +56,8 @@ _DERIVED: dict[str, Callable[[Term], Term]] = {
 }
 _OPENERS = ("(", "[", "\\{")
 _NOT_A_FACTOR = frozenset([",", ";", "mid", "in", *RELATIONS])
-_LETTERED = frozenset("Gamma gamma B beta psi Psi zeta C N I delta Sigma Pi".split())
+_BESIDE_A_LAW = frozenset(["eof", ",", ";", "for", "and", *RELATIONS])
+_LETTERED = frozenset(words("Gamma gamma B beta psi Psi zeta C N I delta Sigma Pi"))
 
 
 def arguments(p: Parser) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
@@ -79,9 +81,9 @@ def arguments(p: Parser) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
         p.bar_ends = False
         return before, listed()
 
-    inside = p.inside()
+    inside, is_divergence = p.inside(), p.peek(-1).text == "KL"
     p.in_arguments += 1
-    found = p.enclosed(both, bar_ends=inside.count("|") % 2 == 1)
+    found = p.enclosed(both, bar_ends=inside.count("|") % 2 == 1 or is_divergence)
     p.in_arguments -= 1
     return found
 
@@ -112,8 +114,8 @@ def function(p: Parser) -> Term:
     p.take()
     if name == "indicator":
         return indicator(p)
-    if name == "pow":
-        return Pow(*_values(p, token, 2))
+    if name in ("pow", "ratio"):
+        return (Pow if name == "pow" else Div)(*_values(p, token, 2))
     if name == "binomial" and p.token.kind == "(" and {"|", "mid"} & {*p.inside()}:
         return _density(p, token, "Bin")
     if FUNCTIONS.get(name) == 2:
@@ -152,9 +154,8 @@ def _operand(p: Parser, token: Token) -> Term:
             return p.power()
         (operand,) = _values(p, token, 1)
         if token.text in ("ln", "log") and spaced and p.token.kind == "^":
-            place = p.place
-            exponent = p.peek(2) if p.peek().kind in ("{", "(") else p.peek()
-            if exponent.kind == "name" or p.peek().kind == "{" and p.partners[place + 1] > place + 3:
+            exponent = p.tokens[p.place + 1 : p.partners.get(p.place + 1, p.place + 1) + 1]
+            if any(token.kind == "name" for token in exponent):
                 return Pow(operand, p.exponent())  # ln (1-μ)^(N-m) is the logarithm of a power
         return operand
     if p.token.kind == "{":
@@ -209,8 +210,19 @@ def indicator(p: Parser) -> Term:
 
 
 def density(p: Parser) -> Term:
-    token = p.take()
-    return _density(p, token, token.text)
+    before, token = p.peek(-1), p.take()
+    is_alone = before.kind in _BESIDE_A_LAW and p.after_bracket().kind in _BESIDE_A_LAW
+    has_bar = not {"|", "mid", ";"}.isdisjoint(p.inside())
+    if token.text == "Beta" and not is_alone and not has_bar and p.inside().count(",") == 1:
+        return Call("beta", _values(p, token, 2))
+    if token.text != "Exp":
+        return _density(p, token, token.text)
+    if not has_bar and before.kind != "sim":
+        return Call("exp", _values(p, token, 1))
+    *point, rate = [value for values in arguments(p) for value in values]
+    if len(point) > 1 or any(map(statements.is_statement, [*point, rate])):
+        p.fail("Exp takes 1 parameter.", token)
+    return call("Gam", *point, 1, rate)
 
 
 def _density(p: Parser, token: Token, name: str) -> Term:
@@ -220,11 +232,12 @@ def _density(p: Parser, token: Token, name: str) -> Term:
         p.fail(f"The arguments of {name} must be expressions.", token)
     if name in ("Dir", "Cat", "Mult"):
         count = ARITY[name] - 1
-        point = _gathered(point, 1 if parameters else count)
+        point = _gathered(point, 1 if parameters else count)  # Dir(2, 1, 1)
         parameters = _gathered(parameters, count)
     elif parameters and len(point) > 1:
         p.fail(f"{name} is a density of one variable.", token)
-    if len(point + parameters) not in ((ARITY[name],) if parameters else (ARITY[name], ARITY[name] - 1)):
+    missing = ARITY[name] - len(point + parameters)
+    if missing not in ((0,) if parameters else (0, 1)):
         plural = "s" * (ARITY[name] > 2)
         p.fail(f"{name} takes {ARITY[name] - 1} parameter{plural}.", token)
     return Call(name, point + parameters)
@@ -297,10 +310,14 @@ def _polygamma(p: Parser, token: Token) -> Term | None:
     while p.accept("'"):
         primes += 1
     order: Term = lift(primes)
-    if not primes and p.token.kind == "^" and (p.peek().kind, p.peek(2).kind) == ("{", "("):
-        p.take()
-        order = p.script()
-    elif not primes and p.token.kind == "_" and p.peek().kind in ("number", "{"):
+    if (
+        not primes
+        and p.token.kind == "^"
+        and (p.peek().kind, p.peek(2).kind) == ("{", "(")
+        or not primes
+        and p.token.kind == "_"
+        and p.peek().kind in ("number", "{")
+    ):
         p.take()
         order = p.script()
     if p.token.kind != "(" or "," in p.inside():
@@ -348,7 +365,8 @@ def is_applied(p: Parser, token: Token, term: Term) -> bool:
         return not is_symbol or not (p.token.gap or is_round)
     if not is_round:
         is_iverson = not _NOT_A_FACTOR.isdisjoint(inside)
-        return not (is_symbol or is_iverson or p.token.gap) and (p.labels or name in p.scope.functions)
+        is_function = p.labels or name in p.scope.functions
+        return is_function and not (is_symbol or is_iverson or p.token.gap)
     if "for" in inside or p.token.gap and not p.latex:
         return False
     if not _NOT_A_FACTOR.isdisjoint(inside) or inside.count("|") % 2:
@@ -358,7 +376,7 @@ def is_applied(p: Parser, token: Token, term: Term) -> bool:
         return is_plain and (p.labels or name in p.scope.functions)
     if token.font in ("rm", "text", "cal") or name in p.scope.functions:
         return True
-    return p.labels and not p.token.gap or "'" in name and name.replace("'", "") in p.scope.functions
+    return p.labels and not p.token.gap or name.replace("'", "") in p.scope.functions
 
 
 def applied(p: Parser, token: Token, function: Sym) -> Term:

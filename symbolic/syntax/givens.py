@@ -1,30 +1,31 @@
-"""Reading givens. They are read together, since any of them may declare a name or range an index."""
+"""Reading givens: together, since any of them may declare a name or range an index."""
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 
+from symbolic.syntax.declarations import in_symbols, with_functions, with_names
+from symbolic.syntax.drafts import is_tag
 from symbolic.syntax.errors import Unreadable
 from symbolic.syntax.reading import NOTHING, Source
 from symbolic.syntax.scope import Scope
 from symbolic.syntax.settling import CUSTOMARY_INDICES, Settler
 from symbolic.syntax.statements import is_statement
 from symbolic.syntax.vectors import as_sample
-from symbolic.syntax.vocabulary import ENGLISH, RELATIONS
 from symbolic.syntax.working import stretches
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
     And,
+    Apply,
     Bind,
-    Const,
     Index,
     Member,
+    Num,
     Range,
     Rel,
     Sym,
     Term,
-    Tuple,
 )
 
 _Drafts = list[tuple[str, Term]]  # each with its text
@@ -34,31 +35,34 @@ def read_givens(
     texts: Iterable[str], scope: Scope = NOTHING, alongside: Iterable[str] = ()
 ) -> tuple[tuple[Term, ...], Scope]:
     """One statement for each text, and the scope that they and the texts `alongside` make."""
-    texts, alongside = list(texts), list(alongside)
-    sources = [Source(text, scope) for text in texts]
-    scope = _with_functions(scope, sources)
-    givens = _drafts(sources, scope)
-    others = _other_drafts(alongside, scope)
-    declared = _with_names(scope, sources, givens + others)
-    if len(givens) < len(texts) or declared.symbols - scope.symbols:
-        scope = declared
-        in_play = replace(scope, symbols=scope.symbols | _letters(givens + others))
-        givens = [(text, _statement(Source(text, in_play))) for text in texts]
-    if alongside:
-        others = _other_drafts(alongside, replace(scope, symbols=scope.symbols | _letters(givens)))
-
+    scope, givens, others = _read_together([*map(in_symbols, texts)], [*alongside], scope)
+    subscripts = _subscripts(draft for _, draft in givens + others)
+    givens = [(text, _as_index_range(draft, subscripts)) for text, draft in givens]
     learnt, terms = scope, None
-    for _ in range(3):  # a range found in one pass makes vectors in the next
+    for _ in range(3 if subscripts else 1):  # a range found in one pass makes vectors in the next
         settled = [_settled(drafts, scope, learnt, False) for drafts in (givens, others)]
         if settled == terms:
             break
-        terms, learnt = settled, _learnt(scope, *settled)
-        if not any("Index(" in draft.key for _, draft in givens + others):
-            break
-    statements = _settled(givens, scope, learnt, True)
-    statements = [_for_each_index(statement, learnt) for statement in statements]
+        terms, learnt = settled, _learnt(scope, settled[0], settled[1], subscripts)
+    statements = [_for_each_index(term, learnt) for term in _settled(givens, scope, learnt, True)]
     known = scope.including(*statements).including(*_settled(others, scope, learnt, False))
     return tuple(statements), replace(known, vectors={**known.vectors, **learnt.vectors})
+
+
+def _read_together(
+    texts: list[str], alongside: list[str], scope: Scope
+) -> tuple[Scope, _Drafts, _Drafts]:
+    """The scope with the names that the givens declare, and the drafts of both kinds of text."""
+    sources = [Source(text, scope) for text in texts]
+    scope = with_functions(scope, sources)
+    givens = _drafts(sources, scope)
+    declared = with_names(scope, sources, [draft for _, draft in givens])
+    in_play = replace(declared, symbols=declared.symbols | _letters(givens))
+    others = _other_drafts(alongside, in_play)
+    if len(givens) < len(texts) or declared.symbols != scope.symbols:
+        in_play = replace(in_play, symbols=in_play.symbols | _letters(others))
+        givens = [(text, _statement(Source(text, in_play))) for text in texts]
+    return declared, givens, others
 
 
 def _statement(source: Source) -> Term:
@@ -92,46 +96,28 @@ def _other_drafts(texts: list[str], scope: Scope) -> _Drafts:
 
 
 def _letters(drafts: _Drafts) -> frozenset[str]:
-    return frozenset(name for name in Scope().including(*(d for _, d in drafts)).symbols if len(name) == 1) - _subscripted(drafts)
+    return frozenset(name for _, draft in drafts for name in draft.free - _functions(draft))
 
 
-def _subscripted(drafts: _Drafts) -> set[str]:
-    indexed = (term for _, draft in drafts for term in draft.walk() if isinstance(term, Index))
-    return {name for term in indexed for name in term.free}
+def _functions(draft: Term) -> set[str]:
+    terms = draft.walk() if "Apply(" in draft.key else ()
+    return {name for term in terms if isinstance(term, Apply) for name in term.function.free}
 
 
-def _with_functions(scope: Scope, sources: list[Source]) -> Scope:
-    """A given that starts as `f(x) = ` or `h(x) >= ` declares a function."""
-    names = set()
-    for source in sources:
-        kinds = [token.kind for token in source.tokens]
-        first = 2 if kinds[:1] == ["number"] else 0
-        if kinds[first : first + 2] != ["name", "("] or ")" not in kinds:
-            continue
-        close = kinds.index(")")
-        is_plain = set(kinds[first + 2 : close]) <= {"name", ",", "_", "number"}
-        if is_plain and not RELATIONS.isdisjoint(kinds[close + 1 : close + 2]):
-            names.add(source.tokens[first].text)
-    names -= {"Gamma", "gamma", "B", "beta", "psi", "zeta", "E", *scope.symbols}
-    return replace(scope, functions=frozenset(scope.functions) | names) if names else scope
+def _subscripts(drafts: Iterable[Term]) -> set[str]:
+    terms = (term for draft in drafts if "Index(" in draft.key for term in draft.walk())
+    indices = (index for term in terms if isinstance(term, Index) for index in term.indices)
+    names = {name for index in indices for name in index.free or "1"}
+    return {letter for name in names for letter in (name[1:] if is_tag(name) else [name])}
 
 
-def _with_names(scope: Scope, sources: list[Source], drafts: _Drafts) -> Scope:
-    """`0 < pi < 1` makes pi a symbol, and `rate > 0` makes a name of a word."""
-    names = set()
-    for _, draft in drafts:
-        for part in draft.parts if isinstance(draft, And) else (draft,):
-            if isinstance(part, Rel | Member) and (not part.free or getattr(part, "op", "") == "="):
-                sides = part.children[: 1 if part.free else 2]
-                names |= {side.name for side in sides if side in (Const("e"), Const("pi"))}  # type: ignore[attr-defined]
-    for source in sources:
-        kinds = ["<", *(token.kind for token in source.tokens), "<"]
-        for token, before, after in zip(source.tokens, kinds, kinds[2:], strict=False):
-            stands_alone = {before, after} <= {*RELATIONS, "in", ","} and len(kinds) > 3
-            if token.kind == "word" and stands_alone and token.text not in ENGLISH:
-                if not _letters(drafts).issuperset(token.text):
-                    names.add(token.text)
-    return replace(scope, symbols=frozenset(scope.symbols) | names)
+def _as_index_range(draft: Term, subscripts: set[str]) -> Term:
+    """`1 <= k <= K` speaks of whole numbers if k is used as an index."""
+    match draft:
+        case And((Rel("<=", Num() as low, Sym(name) as index), Rel("<=", same, high))):
+            if same == index and name in subscripts & CUSTOMARY_INDICES:
+                return Member(index, Range(low, high))
+    return draft
 
 
 def _settled(drafts: _Drafts, scope: Scope, learnt: Scope, final: bool) -> list[Term]:
@@ -147,24 +133,19 @@ def _settled(drafts: _Drafts, scope: Scope, learnt: Scope, final: bool) -> list[
     return terms
 
 
-def _learnt(scope: Scope, givens: list[Term], others: list[Term]) -> Scope:
-    """Ranges come first from the givens. Failing all else, n runs to N and k to K."""
+def _learnt(scope: Scope, givens: list[Term], others: list[Term], subscripts: set[str]) -> Scope:
+    """Ranges come first from the givens. Failing all else, n runs to a whole N, and k to K."""
     learnt = scope.including(*givens).including(*others)
+    is_drawn = any(isinstance(given, Rel) and given.op == "sim" for given in givens)
+    counts = learnt.symbols if is_drawn else learnt.ranges.keys()
     counted = {
         letter: Range(ONE, Sym(letter.upper()))
-        for letter in "nk"
-        if letter not in learnt.ranges
-        and (letter not in learnt.symbols or letter in _subscripts(givens))
-        and (letter.upper() in learnt.ranges or letter.upper() in learnt.symbols and "'sim'" in Tuple(tuple(givens)).key)
+        for letter in subscripts & {"n", "k"}
+        if letter not in learnt.ranges and letter.upper() in counts
     }
-    if counted:
-        learnt = replace(learnt, ranges={**learnt.ranges, **counted})
-    return learnt.including(*givens) if learnt.vectors else learnt
-
-
-def _subscripts(terms: list[Term]) -> set[str]:
-    indexed = (t for term in terms for t in term.walk() if isinstance(t, Index))
-    return {i.name for term in indexed for i in term.indices if isinstance(i, Sym)}
+    learnt = replace(learnt, ranges={**learnt.ranges, **counted})
+    is_open = any(None in shape for shape in learnt.vectors.values())
+    return learnt.including(*givens) if is_open else learnt
 
 
 def _indices(scope: Scope) -> frozenset[str]:

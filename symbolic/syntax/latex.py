@@ -2,13 +2,22 @@
 
 import re
 
-from symbolic.syntax.names import GREEK, is_letter, parts
+from symbolic.syntax.names import GREEK, is_letter, pairs, parts, words
 from symbolic.syntax.printing import Printer
 from symbolic.terms.nodes import Div, Index, Sym, Term
 
 _TALL = re.compile(r"\\(?:frac|binom|sum|prod|int|begin|left)(?![a-z])")
-_FENCES = {"{": r"\{", "}": r"\}", "⌊": r"\lfloor ", "⌋": r"\rfloor", "⌈": r"\lceil ", "⌉": r"\rceil"}
+_FENCES = {
+    "{": r"\{",
+    "}": r"\}",
+    "⌊": r"\lfloor ",
+    "⌋": r"\rfloor",
+    "⌈": r"\lceil ",
+    "⌉": r"\rceil",
+}
 _ACCENTS = {"bar": r"\bar{%s}", "hat": r"\hat{%s}", "tilde": r"\tilde{%s}", "cal": r"\mathcal{%s}"}
+_COMMANDS = words("""pi exp ln sin cos tan arcsin arccos arctan sinh cosh tanh max min zeta sum
+    in to propto approx sim cdots""")
 _LETTERS = {letter: name for name, letter in GREEK.items()}
 
 
@@ -38,16 +47,14 @@ def _upright(text: str) -> str:
 class _Latex(Printer):
     SIGNS = {
         **{sign: sign for sign in "+-=<>e"},
-        **{
-            name: f"\\{name}"
-            for name in "pi exp ln sin cos tan arcsin arccos arctan sinh cosh tanh max min "
-            "zeta sum in to propto approx sim cdots".split()
-        },
-        **{"!=": r"\ne", "<=": r"\le", ">=": r"\ge", "*": r"\cdot", "|": r"\mid"},
-        **{"oo": r"\infty", "euler": r"\gamma", "dots": r"\ldots", "thin": r" \, "},
-        **{"gamma": r"\Gamma", "digamma": r"\psi", "beta": r"\mathrm{B}", "sign": r"\mathrm{sgn}"},
-        **{"product": r"\prod", "integral": r"\int", "limit": r"\lim"},
-        **{"Normal": r"\mathcal{N}", "data": r"\mathcal{D}", "unit": r"\mathbf{e}"},
+        **{name: f"\\{name}" for name in _COMMANDS},
+        **pairs(r"""
+            != \ne   <= \le   >= \ge   * \cdot   | \mid   oo \infty   euler \gamma   dots \ldots
+            gamma \Gamma   digamma \psi   beta \mathrm{B}   sign \mathrm{sgn}
+            product \prod   integral \int   limit \lim
+            Normal \mathcal{N}   data \mathcal{D}   unit \mathbf{e}
+        """),
+        "thin": r" \, ",
         **{name: rf"\mathbb{{{name}}}" for name in "ENZR"},
         "N_0": r"\mathbb{N}_0",
         **{word: rf" \text{{ {word} }} " for word in ["and", "or", "for", "for all"]},

@@ -4,20 +4,32 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-GREEK = dict(
-    pair.split(":")
-    for pair in (
-        "alpha:α beta:β gamma:γ delta:δ epsilon:ε zeta:ζ eta:η theta:θ iota:ι kappa:κ lambda:λ "
-        "mu:μ nu:ν xi:ξ pi:π rho:ρ sigma:σ tau:τ upsilon:υ phi:φ chi:χ psi:ψ omega:ω "
-        "Gamma:Γ Delta:Δ Theta:Θ Lambda:Λ Xi:Ξ Pi:Π Sigma:Σ Upsilon:Υ Phi:Φ Psi:Ψ Omega:Ω ell:ℓ"
-    ).split()
-)
+
+def words(text: str) -> list[str]:
+    return text.split()
+
+
+def pairs(text: str) -> dict[str, str]:
+    """A table written as key, value, key, value."""
+    return dict(zip(words(text)[::2], words(text)[1::2], strict=True))
+
+
+GREEK = pairs("""
+    alpha α   beta β   gamma γ   delta δ   epsilon ε   zeta ζ   eta η   theta θ   iota ι   kappa κ
+    lambda λ   mu μ   nu ν   xi ξ   pi π   rho ρ   sigma σ   tau τ   upsilon υ   phi φ   chi χ
+    psi ψ   omega ω   Gamma Γ   Delta Δ   Theta Θ   Lambda Λ   Xi Ξ   Pi Π   Sigma Σ   Upsilon Υ
+    Phi Φ   Psi Ψ   Omega Ω   ell ℓ
+""")
 ACCENTS = ("bar", "hat", "tilde", "star", "cal")
 STEM = "|".join(sorted(GREEK, key=len, reverse=True)) + "|[A-Za-z]"
 ACCENT = "|".join(ACCENTS)
 
 SUPERSCRIPTS = dict(
-    zip("0123456789+-=()abcdeijklmnprstxyKMNαβ", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉⁱʲᵏˡᵐⁿᵖʳˢᵗˣʸᴷᴹᴺᵅᵝ", strict=True)
+    zip(
+        "0123456789+-=()abcdeijklmnprstxyKMNαβ",
+        "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁼⁽⁾ᵃᵇᶜᵈᵉⁱʲᵏˡᵐⁿᵖʳˢᵗˣʸᴷᴹᴺᵅᵝ",
+        strict=True,
+    )
 )
 SUBSCRIPTS = dict(zip("0123456789+-=()aeijklmnprstx", "₀₁₂₃₄₅₆₇₈₉₊₋₌₍₎ₐₑᵢⱼₖₗₘₙₚᵣₛₜₓ", strict=True))
 

@@ -19,6 +19,7 @@ from symbolic.terms.nodes import (
     Interval,
     Num,
     Range,
+    Rel,
     Sym,
     Term,
 )
@@ -33,15 +34,16 @@ _ENDS = frozenset(["+", "-", ",", "eof", *RELATIONS, *CLOSERS])
 def big_operator(p: Parser) -> Term:
     token = p.take()
     op = _OPS.get(token.text, token.kind)
-    if p.token.kind == "(" and {",", "for"} & {*p.inside()}:
+    has_head = p.token.kind == "(" and p.peek(2).kind == "="
+    if p.token.kind == "(" and not has_head and {",", "for"} & {*p.inside()}:
         return p.enclosed(lambda: called(p, op))
     high = p.signed(p.script) if p.accept("^") else None
-    below = _below(p) if p.accept("_") else None
+    below = _below(p) if p.accept("_") or has_head else None
     if high is None and p.accept("^"):
         high = p.signed(p.script)
     if below is None or isinstance(below, Num):
         body = p.signed(p.product)
-        domain = Range(below or ONE, high) if high else OpenRange(token.start)
+        domain: Term = Range(below or ONE, high) if high else OpenRange(token.start)
         return Bind(op, _only_index(p, token, body), domain, body)
     indices, domain, conditions = sets.ranging(p, token, below, high, whole=True)
     body = p.signed(lambda: p.product(index=indices[0].name if len(indices) == 1 else ""))
@@ -58,9 +60,11 @@ def big_operator(p: Parser) -> Term:
 def _below(p: Parser) -> Term:
     if p.token.kind == "number":
         return p.script()
-    if p.token.kind not in ("{", "("):
-        return symbols.subscript(p)[0]
-    if p.peek().kind == "tag":
+    if p.token.kind == "name" and p.peek().kind == "=" and not p.peek().gap:
+        index = Sym(p.take().text)
+        p.take()
+        return Rel("=", index, p.script())
+    if p.token.kind not in ("{", "(") or p.peek().kind == "tag":
         return symbols.subscript(p)[0]
     return p.enclosed(lambda: statements.listing(p))
 

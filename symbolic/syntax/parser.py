@@ -63,8 +63,10 @@ class Parser(Cursor):
         terms = [first or self.signed(self.product)]
         while self.token.kind in ("+", "-"):
             minus = self.take().kind == "-"
+            if self.token.kind == "+":
+                self.unexpected()
             if self.token.kind == "dots" and self.peek().kind not in _OPERANDS:
-                if minus:
+                if minus and not (isinstance(terms[-1], Neg) and self.peek().kind == "-"):
                     self.fail("The pattern that these dots continue is not clear.")
                 self.take()
                 terms.append(DOTS)
@@ -93,7 +95,9 @@ class Parser(Cursor):
         self.depth -= 1
         return Neg(term) if minus else term
 
-    def product(self, first: Term | None = None, index: str = "", stop_at_bar: bool = False) -> Term:
+    def product(
+        self, first: Term | None = None, index: str = "", stop_at_bar: bool = False
+    ) -> Term:
         """Factors, from left to right. In the body of a sum or product, `index` is its index."""
         start = self.token
         factors = [first or self.power()]
@@ -119,7 +123,11 @@ class Parser(Cursor):
                 above = self.multiplied(factors[numerator:], start)
                 factors[numerator:] = [Div(above, self.denominator())]
                 numerator = len(factors)
-            elif token.kind == "dots" and self.peek().kind in (*_OPERANDS, "*") and token.text != "..":
+            elif (
+                token.kind == "dots"
+                and self.peek().kind in (*_OPERANDS, "*")
+                and token.text != ".."
+            ):
                 factors.append(self.dots() or DOTS)
             elif token.kind == "|" and self.peek().kind in ("_", "^") and not self.bar_ends:
                 if stop_at_bar:
@@ -129,9 +137,9 @@ class Parser(Cursor):
                 if slashes > MAX_NESTING:
                     self.fail(TOO_DEEP)
             elif self.at_factor():
-                if token.kind in ("number", "fraction") and isinstance(factors[-1], Num):
-                    if self.peek(-1).kind == "number":
-                        self.fail("Two numbers stand side by side, with no sign between them.")
+                is_number = token.kind in ("number", "fraction") and self.peek(-1).kind == "number"
+                if is_number and isinstance(factors[-1], Num):
+                    self.fail("Two numbers stand side by side, with no sign between them.")
                 factors.append(self.power())
             else:
                 break
@@ -184,7 +192,7 @@ class Parser(Cursor):
             if self.token.kind == "!":
                 self.fail("A double factorial cannot be read. For a repeated one, write (n!)!.")
             term = Call("factorial", (term,))
-        if self.token.kind == "^":
+        if self.token.kind == "^" and not calculus.at_side(self):
             term = Pow(term, self.exponent())
             if self.token.kind == "^":
                 self.fail("This is a second exponent. Show with braces which comes first.")

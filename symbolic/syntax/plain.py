@@ -2,7 +2,7 @@
 
 import re
 
-from symbolic.syntax.names import GREEK, SUBSCRIPTS, SUPERSCRIPTS, parts
+from symbolic.syntax.names import GREEK, SUBSCRIPTS, SUPERSCRIPTS, pairs, parts
 from symbolic.syntax.printing import Printer
 from symbolic.terms.nodes import Const, Div, Num, Sym, Term
 
@@ -22,12 +22,13 @@ def _word(text: str) -> str:
 class _Plain(Printer):
     SIGNS = {
         **{sign: sign for sign in [*"+-=<>|eEd", "ln", "max", "min"]},
-        **{"!=": "≠", "<=": "≤", ">=": "≥", "propto": "∝", "approx": "≈", "sim": "~", "in": "∈"},
-        **{"*": "·", "to": "→", "dots": "…", "cdots": "…", "thin": " ", "partial": "∂"},
-        **{"pi": "π", "oo": "∞", "euler": "γ", "data": "D", "unit": "e"},
-        **{"gamma": "Γ", "digamma": "ψ", "zeta": "ζ", "beta": "B", "binomial": "C", "sqrt": "√"},
-        **{"sum": "Σ", "product": "Π", "integral": "∫", "limit": "lim"},
-        **{"N": "ℕ", "N_0": "ℕ₀", "Z": "ℤ", "R": "ℝ"},
+        **pairs("""
+            != ≠   <= ≤   >= ≥   propto ∝   approx ≈   sim ~   in ∈   * ·   to →   dots …   cdots …
+            pi π   oo ∞   euler γ   data D   unit e   partial ∂   N ℕ   N_0 ℕ₀   Z ℤ   R ℝ
+            gamma Γ   digamma ψ   zeta ζ   beta B   binomial C   sqrt √
+            sum Σ   product Π   integral ∫   limit lim
+        """),
+        "thin": " ",
         **{word: f" {word} " for word in ["and", "or", "for", "for all"]},
         "leibniz": "%s/%s",
         "at": "%s |",

@@ -55,7 +55,7 @@ _NUMBER_SETS = {
 
 
 class Printer(ABC):
-    """A subclass gives `SIGNS`, whose templates take the printed parts, and the abstract methods."""
+    """A subclass gives the abstract methods, and `SIGNS`: templates for the printed parts."""
 
     SIGNS: dict[str, str]
 
@@ -149,7 +149,9 @@ class Printer(ABC):
             previous = ""
             for place, factor in enumerate(factors):
                 text = self.factor(factor, factors, place + 1)
-                yield (self.joint(factors[place - 1], previous, factor, text) if place else "") + text
+                yield (
+                    self.joint(factors[place - 1], previous, factor, text) if place else ""
+                ) + text
                 previous = text
         else:
             yield {Add: "0", Mul: "1"}.get(type(term)) or self.show(term)
@@ -228,13 +230,17 @@ class Printer(ABC):
     def density(self, name: str, args: tuple[Term, ...]) -> str:
         shown = [self.argument(arg) for arg in args]
         inside = ", ".join(shown)
+        if len(args) == 1 and isinstance(args[0], Tuple) and len(args[0].items) > 2:
+            inside = self.listed(args[0].items)
         if len(args) == ARITY[name]:
             inside = f"{shown[0]} {self.SIGNS['|']} {', '.join(shown[1:])}"
         return (self.SIGNS.get(name) or self.function_name(name)) + self.bracket(inside)
 
     def applied(self, term: Apply) -> str:
         def shown(items: tuple[Term, ...]) -> str:
-            return ", ".join(self.SIGNS["data"] if t == Sym("D") else self.argument(t) for t in items)
+            return ", ".join(
+                self.SIGNS["data"] if t == Sym("D") else self.argument(t) for t in items
+            )
 
         inside = shown(term.args)
         if term.conditions:
@@ -269,8 +275,10 @@ class Printer(ABC):
     def binder(self, term: Bind) -> str:
         op, variable, domain, body = term.op, term.variable, term.domain, term.body
         if op == "expectation":
-            inner = body.body if _is_expectation(body) and body.variable != variable else body  # type: ignore[attr-defined]
-            return self.SIGNS["E"] + self.bracket(self.show(inner), "[]")
+            match body:
+                case Bind("expectation", other) if other != variable:
+                    return self.binder(body)
+            return self.SIGNS["E"] + self.bracket(self.show(body), "[]")
         if op == "all":
             return self.quantified(term)
         if op == "derivative":
@@ -288,7 +296,9 @@ class Printer(ABC):
 
     def span(self, domain: Term) -> str:
         if isinstance(domain, Interval):
-            return self.script("_", self.small(domain.low)) + self.script("^", self.small(domain.high))
+            return self.script("_", self.small(domain.low)) + self.script(
+                "^", self.small(domain.high)
+            )
         return self.script("_", self.small(domain))
 
     def limits(self, variable: Sym, domain: Term) -> str:
@@ -297,7 +307,9 @@ class Printer(ABC):
                 below = self.small(Rel("=", variable, low))
                 return self.script("_", below) + self.script("^", self.small(high))
             case At(point):
-                return self.script("_", f"{self.show(variable)} {self.SIGNS['to']} {self.small(point)}")
+                return self.script(
+                    "_", f"{self.show(variable)} {self.SIGNS['to']} {self.small(point)}"
+                )
             case Counts(size, total) if size.free and not isinstance(size, Index):
                 first, last = (self.name(variable.name, (end,)) for end in (ONE, size))
                 return self.script("_", f"{first}+{self.SIGNS['cdots']}+{last}={self.small(total)}")
@@ -306,16 +318,21 @@ class Printer(ABC):
     def derivative(self, term: Bind) -> str:
         assert isinstance(at := term.domain, At)
         variable, body, order = term.variable, term.body, 1
-        while (
-            isinstance(body, Bind)
-            and (body.op, body.variable, body.domain) == (term.op, variable, At(variable, at.component))
+        while isinstance(body, Bind) and (body.op, body.variable, body.domain) == (
+            term.op,
+            variable,
+            At(variable, at.component),
         ):
             body, order = body.body, order + 1
         d = self.sign("partial" if at.component else "d")
         power = self.script("^", str(order)) if order > 1 else ""
         by = self.name(variable.name, at.component)
         operator = self.sign("leibniz", d.strip() + power, d + by + power)
-        is_bare = isinstance(body, Call | Apply | Sym | Index) or isinstance(body, Div) and self.is_stacked(body)
+        is_bare = (
+            isinstance(body, Call | Apply | Sym | Index)
+            or isinstance(body, Div)
+            and self.is_stacked(body)
+        )
         text = f"{operator} {self.show(body) if is_bare and not _reaches_on(body) else self.closed(body)}"
         if at.point == variable:
             return text
@@ -343,7 +360,11 @@ class Printer(ABC):
     def clause(self, term: Term, *loose: type[Term]) -> str:
         is_chain = isinstance(term, And) and _chain(term.parts)
         is_sample = isinstance(term, Member) and isinstance(term.domain, Sample)
-        return self.closed(term) if isinstance(term, loose) and not is_chain or is_sample else self.show(term)
+        return (
+            self.closed(term)
+            if isinstance(term, loose) and not is_chain or is_sample
+            else self.show(term)
+        )
 
     def quantified(self, term: Term) -> str:
         ranges = []
@@ -370,13 +391,20 @@ class Printer(ABC):
             case Range(low, high):
                 items = [self.show(low), dots, self.show(high)]
                 if high == INFINITY:
-                    items[1:] = self.show(lift(low.value + 1) if isinstance(low, Num) else low + 1), dots
+                    items[1:] = (
+                        self.show(lift(low.value + 1) if isinstance(low, Num) else low + 1),
+                        dots,
+                    )
                 return self.bracket(", ".join(items[low == -INFINITY :]), "{}")
             case Choices(choices):
                 return self.bracket(self.listed(choices), "{}")
             case Simplex(size, total) | Counts(size, total):
                 head = self.name("Delta" if isinstance(term, Simplex) else "C", (size,))
-                return head if isinstance(term, Simplex) and total == ONE else head + self.closed(total)
+                return (
+                    head
+                    if isinstance(term, Simplex) and total == ONE
+                    else head + self.closed(total)
+                )
         return self.function_name(type(term).__name__) + self.bracket(self.listed(term.children))
 
 
@@ -416,7 +444,9 @@ def _reaches_on(term: Term) -> bool:
 def _stops_before(term: Term, rest: list[Term]) -> bool:
     """Whether a sum or product is seen to end where another one starts."""
     after = rest[0]
-    if not (isinstance(term, Bind) and _is_big(term) and isinstance(after, Bind) and _is_big(after)):
+    if not (
+        isinstance(term, Bind) and _is_big(term) and isinstance(after, Bind) and _is_big(after)
+    ):
         return False
     if _is_counted(term) or _is_counted(after) or any(map(_reaches_on, term.body.walk())):
         return False

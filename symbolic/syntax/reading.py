@@ -10,7 +10,7 @@ from symbolic.syntax.symbols import spelling
 from symbolic.syntax.tokens import Token, is_latex, tokenize
 from symbolic.syntax.vocabulary import BRACKETS, CLOSERS, RELATIONS
 from symbolic.syntax.words import spell_out
-from symbolic.terms.nodes import Apply, Bind, Call, Const, Index, Pow, Sym, Term, Tuple
+from symbolic.terms.nodes import Apply, Bind, Call, Const, Index, Neg, Pow, Sym, Term, Tuple
 
 NOTHING = Scope()
 _LABEL_SIGNS = ("=", "approx", "propto", "sim", ":")
@@ -45,6 +45,10 @@ class Source:
         if all(token.kind == "word" for token in tokens):
             words = [token.text for token in tokens]
             return Sym(" ".join(words)) if 0 < len(words) < 4 else None
+        if len(tokens) > 1 and tokens[-1].kind == "*":
+            tokens = tokens[:-1]
+        if [token.kind for token in tokens[1:2]] in (["|"], ["mid"]):
+            tokens = tokens[:1]  # the law of `mu | D`
         try:
             term = settle(self.draft(tokens, labels=True), self.text, self.scope, labels=True)
         except Unreadable:
@@ -101,7 +105,7 @@ def _is_new_quantity(term: Term, scope: Scope) -> bool:
             return True
         case Pow(base, exponent) if not exponent.free:
             return _is_new_quantity(base, scope)
-        case Call("ln" | "sqrt", (inner,)) | Bind("derivative", _, _, inner):
+        case Call("ln" | "sqrt", (inner,)) | Neg(inner) | Bind("derivative", _, _, inner):
             return _is_new_quantity(inner, scope)
     return False
 
@@ -110,7 +114,7 @@ def read(text: str, scope: Scope = NOTHING) -> Term:
     """An expression, a statement, or several values as a `Tuple`."""
     source = Source(text, scope)
     is_bold = any(token.font == "bf" for token in source.tokens)
-    return settle(source.draft(source.tokens), text, scope, labels=is_bold)
+    return settle(source.draft(source.tokens), text, scope, labels=is_bold and not scope.samples)
 
 
 def read_label(text: str, scope: Scope = NOTHING) -> Term:
@@ -128,17 +132,25 @@ def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
     if not signs:
         return None, source.term(tokens)
     commas = [place for place in level if tokens[place].kind in (",", ";", "and")]
-    if len(signs) > 1 and commas:
-        cuts = pairwise([-1, *commas, len(tokens)])
-        pairs = [_labelled(source, tokens[a + 1 : b]) for a, b in cuts if b > a + 1]
-        if labels := tuple(label for label, _ in pairs if label is not None):
-            if len(labels) == len(pairs):
-                return Tuple(labels), Tuple(tuple(source.term(rest) for _, rest in pairs))
+    rows = [place for place in level if _starts_apart(tokens, place)]
+    if len(signs) > 1 and commas + rows:
+        cuts = pairwise(sorted([0, *commas, *(place + 1 for place in commas), *rows, len(tokens)]))
+        pairs = [_labelled(source, tokens[a:b]) for a, b in cuts if b > a and a not in commas]
+        labels = tuple(label for label, _ in pairs if label is not None)
+        if len(labels) == len(pairs):
+            return Tuple(labels), Tuple(tuple(source.term(rest) for _, rest in pairs))
         return None, source.term(tokens)
     label, rest = _labelled(source, tokens)
     if not rest:
         raise Unreadable("The formula ends too soon.", text, tokens[-1].end)
     return label, source.term(rest)
+
+
+def _starts_apart(tokens: list[Token], place: int) -> bool:
+    """Whether a symbol starts a new row or follows a quad, with no sign before it."""
+    token = tokens[place]
+    is_apart = token.kind in ("name", "accent") and bool(token.gap == 3 or token.row)
+    return is_apart and place > 0 and tokens[place - 1].kind not in (*RELATIONS, *"+-*/")
 
 
 def _labelled(source: Source, tokens: list[Token]) -> tuple[Term | None, list[Token]]:

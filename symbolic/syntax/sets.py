@@ -36,7 +36,9 @@ if TYPE_CHECKING:
 _POSITIVE = Interval(ZERO, INFINITY)
 _FROM_0, _FROM_1 = Range(ZERO, INFINITY), Range(ONE, INFINITY)
 _NUMBERS: dict[str, Term] = {
-    **{"N": _FROM_1, "Z": INTEGERS, "R": REALS},
+    "N": _FROM_1,
+    "Z": INTEGERS,
+    "R": REALS,
     **dict.fromkeys(["N0", "Z>=0", "Z0+", "Z+0", "N>=0"], _FROM_0),
     **dict.fromkeys(["N+", "N>0", "N1", "N*", "N>=1", "Z+", "Z>0", "Z>=1"], _FROM_1),
     **dict.fromkeys(["R+", "R>0"], _POSITIVE),
@@ -79,9 +81,9 @@ def _set(p: Parser) -> tuple[Term, tuple[bool, ...]]:
         return _vectors(p), ()
     if token.text in ("N", "Z", "R"):
         return _numbers(p)
-    if token.kind == "number":
-        return listed(p), ()
-    p.fail(r"Expected a set here, such as (0, 1), {1, ..., K} or \mathbb{N}.")
+    if token.kind != "number":
+        p.fail(r"Expected a set here, such as (0, 1), {1, ..., K} or \mathbb{N}.")
+    return listed(p), ()
 
 
 def _vectors(p: Parser) -> Term:
@@ -199,7 +201,8 @@ def ranging(
                 else:
                     conditions += (part,)
             return indices, found, conditions
-    p.fail("Say what this runs over, as in k = 1 to K.", token)
+        case _:
+            p.fail("Say what this runs over, as in k = 1 to K.", token)
 
 
 def _moved(end: Term, by: int) -> Term:

@@ -1,4 +1,4 @@
-"""From a draft to a term: which subscripts are indices, what bare sums run over, what is a vector."""
+"""From a draft to a term: which subscripts are indices, and what bare sums run over."""
 
 from collections.abc import Mapping
 from fractions import Fraction
@@ -74,7 +74,8 @@ class Settler:
             case Call(name, args) if name in VECTOR_ARGUMENTS:
                 first = ARITY[name] - len(args)
                 places = [place - first for place in VECTOR_ARGUMENTS[name] if place >= first]
-                return Call(name, vectorised(self.each(args, bound), places, self.shapes(bound), self.scope))
+                args = self.each(args, bound)
+                return Call(name, vectorised(args, places, self.shapes(bound), self.scope))
             case Apply():
                 return self.applied(term, bound)
         return term.map(lambda child: self.visit(child, bound))
@@ -93,7 +94,7 @@ class Settler:
     def subscripted(self, base: str, indices: tuple[Term, ...], bound: _Bound) -> Term:
         shape = self.shapes(bound).get(base)
         name = spelling(base, indices)
-        if name in bound:
+        if name and name in bound:
             return Sym(name)
         split = _untagged(indices, shape)
         if name is None or self.is_component(base, name, split, shape, bound):
@@ -107,23 +108,27 @@ class Settler:
         self, base: str, name: str, indices: tuple[Term, ...], shape: Shape | None, bound: _Bound
     ) -> bool:
         letters = [index.name for index in indices if isinstance(index, Sym)]
-        running = [letter in bound and not isinstance(bound[letter], Interval | At) for letter in letters]
+        running = [
+            letter in bound and not isinstance(bound[letter], Interval | At) for letter in letters
+        ]
         in_play = (letter in bound or letter in self.scope.symbols for letter in letters)
-        if any(running) and (len(letters) == 1 or all(in_play) or all(map(self.is_index, letters, running))):
+        if any(running) and all(map(self.is_index, letters, in_play)):
             return True
         if name in self.given.symbols:
             return False
         if shape is None:
             is_scalar = base in self.given.symbols
             return bool(letters) and not is_scalar and self.indices.issuperset(letters)
-        if len(shape) != len(indices):
-            return False
+        if len(shape) != len(indices):  # a row of a matrix, or x_{2k}
+            return bool(letters) and self.indices.issuperset(letters)
         for index, span in zip(indices, shape, strict=True):
             if isinstance(index, Num):
                 if index == ZERO and (span is None or (offset(span.low, ZERO) or 0) < 0):
                     return False
-            elif isinstance(index, Sym) and base not in self.given.vectors:
-                if not self.is_index(index.name, index.name in self.scope.symbols):
+            elif isinstance(index, Sym):
+                is_known = index.name in self.scope.symbols or index.name.isupper()
+                is_letter = base in self.given.vectors and len(index.name) == 1
+                if not self.is_index(index.name, is_letter or is_known and len(index.name) == 1):
                     return False
         return True
 
@@ -225,5 +230,5 @@ def _untagged(indices: tuple[Term, ...], shape: Shape | None) -> tuple[Term, ...
         case (Num(value),) if shape and len(shape) == len(str(value)) > 1:
             letters = str(value)
         case _:
-            return tuple(Sym(i.name[1:]) if isinstance(i, Sym) and is_tag(i.name) else i for i in indices)
+            return tuple(Sym(i.name.lstrip("_")) if isinstance(i, Sym) else i for i in indices)
     return tuple(Num(Fraction(c)) if c.isdigit() else Sym(c) for c in letters)

@@ -117,9 +117,9 @@ def _another_item(p: Parser) -> bool:
     if token.kind not in (",", ";", "where") or after.kind in ("for", "row", "end"):
         return False
     before = p.peek(-1)
-    if before.kind == after.kind == "number" and not (token.gap or after.gap) and p.depth == 1:
-        if before.text == "0" or after.text[0] == "0" or len(after.text) == 3:
-            p.fail("Write a decimal with a point, or put a space after the comma of a list.")
+    is_tight = before.kind == after.kind == "number" and not (token.gap or after.gap)
+    if is_tight and p.depth == 1 and ("0" in (before.text, after.text[0]) or len(after.text) == 3):
+        p.fail("Write a decimal with a point, or put a space after the comma of a list.")
     p.take()
     p.accept("and", "where")
     return True

@@ -9,7 +9,7 @@ from symbolic.syntax import calculus, functions
 from symbolic.syntax.drafts import tag
 from symbolic.syntax.errors import MAX_DIGITS
 from symbolic.syntax.names import parts, subscripted
-from symbolic.syntax.vocabulary import ESTIMATES
+from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES, RELATIONS
 from symbolic.terms.nodes import PI, Const, E, Index, Num, Pow, Sym, Term
 
 if TYPE_CHECKING:
@@ -29,6 +29,8 @@ def _symbol(p: Parser, name: str) -> Term:
     known = p.scope.symbols
     if name in known:
         return Sym(name)
+    if name == "E" and p.token.text == "**":
+        return E
     return _CONSTANTS.get(name) or Sym("l" if name == "ell" and "l" in known else name)
 
 
@@ -40,12 +42,23 @@ def named(p: Parser) -> Term:
     if special := functions.lettered(p):
         return special
     name, indices, exponent = decorated(p)
+    if not indices and _at_typed_index(p, name):
+        indices = p.enclosed(lambda: _indices(p))
     term = Index(Sym(name), indices) if indices else _symbol(p, name)
     if functions.is_applied(p, token, term):
         if exponent is not None and not isinstance(exponent, Num):
             p.fail("The inverse or power of an unknown function cannot be read.", token)
         term = functions.applied(p, token, Sym(flat_name(p, name, indices)))
     return term if exponent is None else Pow(term, exponent)
+
+
+def _at_typed_index(p: Parser, name: str) -> bool:
+    """Whether `[k]` follows as a program writes an index."""
+    if p.token.kind != "[" or p.token.gap or p.latex or not RELATIONS.isdisjoint(p.inside()):
+        return False
+    is_taken = name in p.scope.symbols or name in p.scope.functions or name in QUANTITIES
+    is_letter = p.inside() == ["name"] and p.peek().text in "ijkn"
+    return name in p.scope.vectors or is_letter and not is_taken
 
 
 def variable(p: Parser) -> Sym:
@@ -82,7 +95,7 @@ def decorated(p: Parser, powers: bool = True) -> tuple[str, tuple[Term, ...], Te
         if kind == "_" and not indices:
             p.take()
             indices = subscript(p)
-        elif kind == "number" and not (p.latex or p.token.gap or indices) and p.token.text.isdigit():
+        elif p.token.text.isdigit() and not (p.latex or p.token.gap or indices):
             indices = (_whole(p, p.take().text),)
         elif kind == "mark":
             name = _accented(name, p.take().text)
@@ -128,7 +141,7 @@ def _primed(name: str) -> str:
 def _subscript_follows(p: Parser) -> bool:
     if not (p.latex or p.peek().kind in ("{", "number")):
         return False
-    return p.tokens[p.partners.get(p.place + 1, p.place + 1) + 1].kind == "_"
+    return p.after_script().kind == "_"
 
 
 def _superscript(p: Parser, name: str) -> str | None:
@@ -152,8 +165,7 @@ def _superscript(p: Parser, name: str) -> str | None:
         case ["(", "number" | "name", ")"] if inner[1].text.isalnum():
             known = p.scope.symbols
             labelled = str(parts(name)._replace(superscript=inner[1].text))
-            is_power = name in _CONSTANTS or {name, inner[1].text} <= known and labelled not in known
-            if is_power:
+            if name in _CONSTANTS or {name, inner[1].text} <= known and labelled not in known:
                 return None
             name = labelled
         case _:

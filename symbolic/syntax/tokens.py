@@ -40,6 +40,7 @@ _TOKEN = re.compile(
 _LATEX = re.compile(r"\\|(?<!\bin)(?<!\bin )(?<!∈)(?<!∈ )\{")
 _BRACE = re.compile(r"\\.|[{}]", re.DOTALL)
 _ARGUMENT = re.compile(r"\s*(\{|\\[A-Za-z]+|.|$)", re.DOTALL)
+_FONT_SWITCH = re.compile(r"\s*\\(rm|bf|it)(?![A-Za-z])")
 _SCRIPT = re.compile(r"\s*[_^]")
 
 
@@ -111,27 +112,32 @@ class _Scanner:
                     piece = text[found.start() : position]
                 self.emit(kind, piece.replace("{,}", "."), start, offset + position)
             elif kind == "script":
-                self.emit("^" if piece[0] in _RAISED else "_", piece, start, start)
-                self.emit("{", piece, start, start)
+                mark = "^" if piece[0] in _RAISED else "_"
+                self.emit(mark, mark, start, start)
+                self.emit("{", "{", start, start)
                 self.scan(piece.translate(_LEVELLED), start)
-                self.emit("}", piece, end, end)
+                self.emit("}", "}", end, end)
             elif kind == "fence":
                 self.fence(piece, start, end, bool(_SCRIPT.match(text, position)))
             elif kind == "table":
                 self.table(found["side"], found["layout"], start, end)
             elif self.tables:
                 self.emit("row", piece, start, end)
+            elif any(purpose == "font" for purpose, _ in self.braces[-1:]):
+                self.emit(",", piece, start, end)
             else:
                 self.gap, self.row = 1, "\\\\"
 
     def sign(self, piece: str, start: int, end: int, text: str, position: int) -> int:
         """Take one sign or command, and return the position from which to go on."""
         if piece == "{":
+            if declared := _FONT_SWITCH.match(text, position):
+                self.next_font = "bf" if declared[1] == "bf" else "rm"
             self.braces.append(("font" if self.next_font else self.next_brace, self.font))
             self.next_brace = "group"
             if self.next_font:
                 self.font, self.next_font = self.next_font, ""
-            else:
+            elif self.braces[-1][0] != "font":
                 self.emit("{", piece, start, end)
         elif piece == "}":
             purpose, self.font = self.braces.pop() if self.braces else ("group", "")
@@ -154,7 +160,10 @@ class _Scanner:
         elif (command := piece.rstrip("*")) in known.FONTS:
             self.next_font = known.FONTS[command]
         elif command in known.REMARKS and (after := _after_argument(text, position)) > 0:
+            self.next_brace = "font" if command in known.ANNOTATIONS else self.next_brace
             return after
+        elif piece == r"\substack":
+            self.next_brace = "font"
         elif piece in (r"\underbrace", r"\overbrace"):
             self.next_brace = "braced"
         else:
@@ -177,6 +186,8 @@ class _Scanner:
         elif piece in known.FONT_LETTERS:
             letter, font = known.FONT_LETTERS[piece]
             self.emit("number" if letter == "1" else "name", letter, start, end, font)
+        elif piece == "∛":
+            self.emit("function", "cbrt", start, end)
         elif piece == r"\Pr":
             self.emit("name", "P", start, end, "bb")
         elif piece.startswith(r"\not") and piece.endswith("="):

@@ -1,4 +1,4 @@
-"""Whole vectors and samples: the short way that they are written, and the binders they stand for."""
+"""Whole vectors and samples: how they are written, and the binders that they stand for."""
 
 from collections.abc import Mapping
 
@@ -55,8 +55,9 @@ def vectorised(
         match term:
             case Index(Sym("e"), (j,)):
                 return call("indicator", Rel("=", k, j))
-            case Sym(name) if parts(name).stem == "e" and (j_name := parts(name).subscript):
-                return call("indicator", Rel("=", k, lift(int(j_name)) if j_name.isdigit() else Sym(j_name)))
+            case Sym(name) if parts(name).stem == "e" and (place := parts(name).subscript):
+                j = lift(int(place)) if place.isdigit() else Sym(place)
+                return call("indicator", Rel("=", k, j))
             case Sym(name) if name in shapes or alone and name not in scope.symbols:
                 return Index(term, (k,))
             case Index(Sym(name), indices) if len(shapes.get(name, ())) > len(indices):

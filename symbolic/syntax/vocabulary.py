@@ -1,6 +1,6 @@
 """The spellings that the reader knows, each with the token that it stands for."""
 
-from symbolic.syntax.names import GREEK
+from symbolic.syntax.names import GREEK, words
 
 
 def _table(text: str) -> dict[str, str]:
@@ -18,7 +18,8 @@ FUNCTIONS = _table("""
     sinh sinh ;; cosh cosh ;; tanh tanh ;; coth coth ;; sech sech
     arcsin arcsin asin ;; arccos arccos acos ;; arctan arctan atan
     binomial binomial binom choose comb combin ncr nchoosek ;; pow pow power
-    max max ;; min min ;; indicator indicator
+    ratio rational fraction
+    max max maximum ;; min min minimum ;; indicator indicator
 """)
 
 DENSITIES = _table("""
@@ -47,24 +48,31 @@ ESTIMATES = frozenset(["ML", "MLE", "MAP", "ml", "mle", "map", "new", "old", "po
 
 # Short words that would otherwise pass for products of letters.
 ENGLISH = frozenset(
-    "am an as at be by do go he hi id is it me my no of oh ok on so to up us we um eg ie "
-    "ans are but can did due get got has how idk its let may nan nil not now one our out see set "
-    "six tbd ten the too try two use via was who why yes you lg mod det arg sup".split()
+    words(
+        "am an as at be by do go he hi id is it me my no of oh ok on so to up us we um eg ie "
+        "ans are but can did due get got has how idk its let may nan nil not now one our out see set "
+        "six tbd ten the too try two use via was who why yes you lg mod det arg sup"
+    )
 )
+
+LIBRARIES = frozenset(["math", "np", "numpy", "sp", "sympy", "scipy", "special"])
 
 SIGNS = _table(r"""
     + + ;; - - − – — ‐ ‑ ‒ ;; * * · × ⋅ ∙ • ∗ \cdot \times \ast \star \cdotp \bullet
     / / ÷ ∕ ⁄ \div \slash ;; ^ ^ ** ˆ ;; _ _ ;; ! ! ;; ' ' ′ ’ \prime ;; % % \% ;; . . 。
     , , 、 ;; ; ; ;; : : \colon ;; dots .. ... … ⋯ \dots \ldots \cdots \dotsc \dotsb \dotsm
     = = == := ≔ ≡ \equiv \coloneqq \triangleq ;; != ≠ <> \ne \neq
-    < < \lt ;; > > \gt ;; <= <= ≤ ⩽ ≦ \le \leq \leqslant \leqq ;; >= >= ≥ ⩾ ≧ \ge \geq \geqslant \geqq
-    propto ∝ \propto ;; approx ≈ ≃ \approx \simeq ;; sim ∼ \sim ;; in ∈ \in ;; to -> → \to \rightarrow
+    < < \lt ;; > > \gt ;; <= <= ≤ ⩽ ≦ \le \leq \leqslant \leqq
+    >= >= ≥ ⩾ ≧ \ge \geq \geqslant \geqq
+    propto ∝ \propto ;; approx ≈ ≃ \approx \simeq ;; sim ∼ \sim ;; in ∈ \in
+    to -> → \to \rightarrow
     implies => ==> ⇒ ⟹ ∴ \Rightarrow \implies \Longrightarrow \therefore
     iff <=> ⇔ ⟺ \iff \Leftrightarrow \Longleftrightarrow
     and ∧ \land \wedge ;; or ∨ \lor \vee ;; for ∀ \forall ;; cup ∪ \cup
     ( ( \lparen ;; ) ) \rparen ;; [ [ \lbrack ;; ] ] \rbrack ;; { { ;; } }
     \{ \{ \lbrace ;; \} \} \rbrace ;; ⌊ ⌊ \lfloor ;; ⌋ ⌋ \rfloor ;; ⌈ ⌈ \lceil ;; ⌉ ⌉ \rceil
-    ⟨ ⟨ \langle ;; ⟩ ⟩ \rangle ;; | | ∣ │ \vert ;; (| \lvert ;; |) \rvert ;; mid \mid \| \Vert ‖ \parallel
+    ⟨ ⟨ \langle ;; ⟩ ⟩ \rangle ;; | | ∣ │ \vert ;; (| \lvert ;; |) \rvert
+    mid \mid \| \Vert ‖ \parallel
     sum ∑ Σ \sum ;; product ∏ Π \prod ;; integral ∫ \int ;; limit \lim ;; oo ∞ \infty
     root √ \sqrt ;; partial ∂ \partial ;; over \over ;; choose \choose
     frac \frac \dfrac \tfrac \cfrac \nicefrac \sfrac ;; binom \binom \dbinom \tbinom
@@ -80,7 +88,8 @@ LETTERS = {
 }
 
 ACCENTS = _table("""
-    bar \\bar \\overline \u0304 \u0305 ;; hat \\hat \\widehat \u0302 ;; tilde \\tilde \\widetilde \u0303
+    bar \\bar \\overline \u0304 \u0305 ;; hat \\hat \\widehat \u0302
+    tilde \\tilde \\widetilde \u0303
 """)
 
 FONTS = _table(r"""
@@ -96,33 +105,36 @@ FONT_LETTERS = {
 
 # How wide a gap each command leaves: 1 is a space, 2 a thin space that was asked for, 3 a quad.
 GAPS = {
-    **dict.fromkeys(r"\, \; \: \> \thinspace \medspace \thickspace \enspace \space".split(), 2),
+    **dict.fromkeys(words(r"\, \; \: \> \thinspace \medspace \thickspace \enspace"), 2),
     **dict.fromkeys(["\\ ", "\\\n", "~"], 2),
     **dict.fromkeys([r"\quad", r"\qquad", "&"], 3),
     **dict.fromkeys(
-        r"""$ \( \) \[ \] \! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber
+        words(r"""$ \( \) \[ \] \! \displaystyle \textstyle \scriptstyle \limits \nolimits \nonumber
         \notag \big \Big \bigg \Bigg \bigl \bigr \Bigl \Bigr \biggl \biggr \Biggl \Biggr \bigm
         \Bigm \middle \rm \bf \it \boxed \mathstrut \strut \allowbreak \qedhere \mathord \mathrel
-        \mathbin \ensuremath \smash \mathclap \substack \lefteqn \small \displaybreak `""".split(),
+        \mathbin \ensuremath \smash \mathclap \lefteqn \small \displaybreak `
+        \space"""),
         0,
     ),
 }
 
 # Commands whose first argument is a remark, with no bearing on the value.
-REMARKS = frozenset(
-    r"""\label \tag \overset \underset \stackrel \color \textcolor \hspace \vspace \phantom
-    \hphantom \vphantom \intertext \shortintertext""".split()
+ANNOTATIONS = frozenset([r"\overset", r"\underset", r"\stackrel", r"\textcolor"])
+REMARKS = ANNOTATIONS | frozenset(
+    words(r"""\label \tag \color \hspace \vspace \phantom
+    \hphantom \vphantom \intertext \shortintertext""")
 )
 
 LAYOUTS = frozenset(
-    "align aligned alignat alignedat flalign equation split gather gathered eqnarray multline "
-    "multlined displaymath math".split()
+    words(
+        "align aligned alignat alignedat flalign equation split gather gathered eqnarray multline "
+        "multlined displaymath math"
+    )
 )
 TABLES = frozenset(["cases", "dcases", "array", "matrix", "pmatrix"])
 
 RELATIONS = frozenset(["=", "!=", "<", "<=", ">", ">=", "propto", "approx", "sim"])
-BRACKETS = {
-    **{"(": ")", "[": "]", "{": "}", "\\{": "\\}", "(|": "|)"},
-    **{"⌊": "⌋", "⌈": "⌉", "⟨": "⟩", "begin": "end"},
-}
+BRACKETS = dict(
+    zip(words(r"( [ { \{ (| ⌊ ⌈ ⟨ begin"), words(r") ] } \} |) ⌋ ⌉ ⟩ end"), strict=True)
+)
 CLOSERS = frozenset(BRACKETS.values())

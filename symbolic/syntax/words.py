@@ -14,6 +14,7 @@ from symbolic.syntax.vocabulary import (
     ESTIMATES,
     FUNCTIONS,
     KEYWORDS,
+    LIBRARIES,
     QUANTITIES,
 )
 
@@ -29,9 +30,11 @@ _LONGEST_GUESS = 3  # letters, in a product of symbols that are not all in play
 def spell_out(tokens: list[Token], scope: Scope, latex: bool) -> list[Token]:
     """The tokens with each word settled. What keeps the kind "word" is prose."""
     speller = _Speller(tokens, scope, latex)
-    spelt = []
+    spelt: list[Token] = []
     for place, token in enumerate(tokens):
-        if token.kind != "word":
+        if token.kind == "." and spelt and spelt[-1].text in LIBRARIES:
+            spelt.pop()
+        elif token.kind != "word" or token.text in LIBRARIES and speller.kind(place + 1) == ".":
             spelt.append(token)
         elif len(token.text) == 1:
             spelt.append(_as(token, "name", token.text))
@@ -72,13 +75,22 @@ class _Speller:
             return [_as(token, "name", word)]
         if word in KEYWORDS:
             return [_as(token, KEYWORDS[word], word)]
+        if word == "choose" and not (called and not token.gap):
+            return [_as(token, "choose", word)]
+        if word == "to" and self.kind(place - 2) == "=":
+            return [_as(token, "dots", "..")]
+        if word == "Exp" and called:
+            return [_as(token, "density", word)]
+        if re.fullmatch("[nN]C[kmrx]", word) and not called and "C" not in self.scope.stems:
+            kinds = ("(", "name", "choose", "name", ")")
+            return [_as(token, kind, text) for kind, text in zip(kinds, f"({word})", strict=True)]
         if word in DENSITIES and called:
             return [_as(token, "density", DENSITIES[word])]
         if (name := word.lower() if called else word) in FUNCTIONS:
             return [_as(token, "function", FUNCTIONS[name])]
         if word in _ALIASES:
             return [_as(token, "name", _ALIASES[word])]
-        if word in _SETS and self.kind(place - 1) in ("in", "word", "_", "("):
+        if word in _SETS and self.kind(place - 1) in ("in", "word", "_", "(", "{"):
             return [replace(token, kind="name", text=_SETS[word], font="bb")]
         if word in QUANTITIES and (called or self.kind(place + 1) in ("_", "=")):
             return [_as(token, "name", word)]

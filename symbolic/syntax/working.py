@@ -14,7 +14,7 @@ from symbolic.terms.nodes import Term
 _CONNECTIVES = ("implies", "iff")
 _OPERATORS = ("+", "-", "*", "/")
 _CONDITIONS = ("for", "if", "where")
-_DIVIDERS = frozenset([*RELATIONS, *_CONNECTIVES, *_CONDITIONS, ",", ";", "and"])
+_DIVIDERS = frozenset([*RELATIONS, *_CONNECTIVES, *_CONDITIONS, ",", ";", ":", "and"])
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,9 @@ def stretches(source: Source) -> list[Stretch]:
         for place, token in enumerate(row):
             current = found[-1]
             if depth or token.kind not in _DIVIDERS and token.gap < 3:
-                (current.members[-1] if current.condition is None else current.condition).append(token)
+                (current.members[-1] if current.condition is None else current.condition).append(
+                    token
+                )
             elif token.kind in _CONNECTIVES:
                 found.append(Stretch(token))
             elif current.condition is not None and not (place == 0 and token.kind in RELATIONS):
@@ -111,6 +113,8 @@ def stretches(source: Source) -> list[Stretch]:
                 current.signs.append(token)
                 current.members.append([])
                 current.condition = None
+            elif token.kind == ":" and not current.signs:
+                current.members[-1].clear()  # a heading, as in "m: y ~ N(0, 1)"
             elif token.kind in _CONDITIONS and current.signs:
                 current.condition = []
             elif current.signs and current.members[-1] and _starts_statement(row, place):
@@ -140,8 +144,13 @@ def _without_remark(row: list[Token]) -> list[Token]:
     for place, token in enumerate(row):
         is_text = any(t.font == "text" for t in row[place : place + 1 + (token.kind == "(")])
         if place and token.gap == 3 and is_text and token.kind not in (*_DIVIDERS, "density"):
-            if row[place - 1].kind not in (*RELATIONS, *_OPERATORS, *_DIVIDERS):
+            is_prose = any(t.kind == "word" for t in row[place:]) or not _has_relation(row, place)
+            if is_prose and row[place - 1].kind not in (*_OPERATORS, *_DIVIDERS):
                 return row[:place]
+    while row and row[-1].kind == "and":
+        row = row[:-1]
+    if len(row) > 1 and row[0].kind in ("and", "where") and _has_relation(row, 1):
+        return row[1:]
     if len(row) > 1 and row[0].text.lower() in ("so", "hence", "thus", "therefore", "then"):
         return [Token("implies", row[0].text, row[0].start, row[0].end), *row[1:]]
     return row
@@ -149,7 +158,11 @@ def _without_remark(row: list[Token]) -> list[Token]:
 
 def _continues(source: Source, above: list[Token], row: list[Token], following: str) -> bool:
     first = row[0]
-    if first.kind in (*RELATIONS, "*", "/") or above[-1].kind in (*RELATIONS, *_OPERATORS, *_CONNECTIVES):
+    if first.kind in (*RELATIONS, "*", "/") or above[-1].kind in (
+        *RELATIONS,
+        *_OPERATORS,
+        *_CONNECTIVES,
+    ):
         return True
     if _has_relation(row, 0):
         return first.kind in _OPERATORS and (first.gap == 3 or first.kind == "+")
