@@ -45,7 +45,10 @@ class Finding:
             return sentence(self.reason)
         where = f"at {spelled_point(self.counterexample)} " if self.counterexample else ""
         if self.left is None or self.right is None:
-            return sentence(where + "it does not hold")
+            differ = (
+                f"the two differ by {spelled(abs(self.gap))}" if self.gap else "it does not hold"
+            )
+            return sentence(where + differ)
         sides = [f"{name} {said(x)}" for name, x in ((left, self.left), (right, self.right))]
         alike = self.gap is not None and spelled(self.left) == spelled(self.right)
         differ = f": they differ by {spelled(abs(self.gap))}" if alike and self.gap else ""
@@ -168,7 +171,7 @@ class _Examination:
 
     def _summary(self, enough: int) -> Finding:
         # A pole may sit at an edge. A side that has one at most points is undefined on a region.
-        if len(self.poles) > 2 * self.held and (not self.held or len(self.poles) > 8):
+        if len(self.poles) > 2 * self.held and (len(self.poles) > 8 or not self.statement.free):
             with working(Budget(self.budget.steps + STEPS_FOR_EACH_POINT), CLOSED):
                 if finding := self._refutation(tester(self.statement), *self.poles[0]):
                     return finding

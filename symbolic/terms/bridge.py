@@ -116,8 +116,14 @@ BINDERS = {
 _SAME = "exp sign floor factorial gamma zeta erf sin cos tan sinh cosh tanh binomial beta polygamma"
 FUNCTIONS: dict[str, Any] = {
     **{name: getattr(sympy, name) for name in [*_SAME.split(), "sqrt", "digamma"]},
-    "ln": sympy.log, "abs": sympy.Abs, "ceil": sympy.ceiling, "max": sympy.Max,
-    "min": sympy.Min, "arcsin": sympy.asin, "arccos": sympy.acos, "arctan": sympy.atan,
+    "ln": sympy.log,
+    "abs": sympy.Abs,
+    "ceil": sympy.ceiling,
+    "max": sympy.Max,
+    "min": sympy.Min,
+    "arcsin": sympy.asin,
+    "arccos": sympy.acos,
+    "arctan": sympy.atan,
 }
 _NAMES = {function: name for name, function in FUNCTIONS.items()}
 

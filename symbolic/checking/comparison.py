@@ -1,0 +1,154 @@
+"""Bringing a key and an answer of different kinds to a form that the judge can compare."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from symbolic.checking import distributions
+from symbolic.checking.distributions import is_distribution
+from symbolic.checking.judging import ORDER, judge
+from symbolic.checking.proofs import Givens
+from symbolic.checking.proportion import label_variables, likely_variables
+from symbolic.checking.verdict import Verdict
+from symbolic.numeric import Finding
+from symbolic.syntax import Scope, is_statement
+from symbolic.terms.densities import DENSITIES
+from symbolic.terms.nodes import And, Apply, Call, Index, Member, Rel, Sym, Term, Tuple
+from symbolic.terms.outcomes import Status
+
+if TYPE_CHECKING:
+    from symbolic.checking.key import Key
+
+NAMES = ("the key", "the answer")
+
+
+@dataclass
+class Comparison:
+    key: Key
+    label: Term | None  # the answer's
+    seconds: float
+
+    def _judge(self, left: Term, right: Term, relation: str = "", extra: Givens = ()) -> Verdict:
+        key = self.key
+        variables = (
+            key.variables or label_variables(key.label, left) or label_variables(self.label, left)
+        )
+        return judge(
+            left, relation or key.relation, right, key.givens + extra,
+            variables=variables, seconds=self.seconds, names=NAMES,
+        )  # fmt: skip
+
+    def of(self, expected: Term, answer: Term) -> Verdict:
+        if is_statement(expected) or is_statement(answer):
+            return self._statements(expected, answer)
+        if is_distribution(expected) or is_distribution(answer):
+            return self._distributions(expected, answer)
+        return self._judge(expected, answer)
+
+    def _statements(self, expected: Term, answer: Term) -> Verdict:
+        if is_statement(expected):
+            if is_statement(answer):
+                return self._judge(expected, answer, "iff")
+            if unknown := _unknown(self.label, expected, answer):
+                return self._judge(expected, Rel("=", unknown, answer), "iff")
+            return _mismatch("An equation or inequality is expected.")
+        links = answer.parts if isinstance(answer, And) else (answer,)
+        if not all(isinstance(link, Rel) and link.op in ("=", "approx") for link in links):
+            return _mismatch("A value is expected, and this is a statement.")
+        if isinstance(answer, Rel) and (unknown := _unknown(self.key.label, answer, expected)):
+            if (
+                unknown not in answer.children
+                or unknown.free <= answer.left.free & answer.right.free
+            ):
+                return self._judge(Rel("=", unknown, expected), answer, "iff")
+        # A chain such as 10/12 = 5/6 ≈ 0.83 claims each of its members.
+        claims = [(links[0].children[0], ""), *((link.children[1], link.op) for link in links)]  # type: ignore[attr-defined]
+        claims = [(x, op) for x, op in claims if not _is_name(x, self.key.scope)] or claims
+        self.seconds /= len(claims)
+        verdicts = (
+            self._judge(expected, x, op)
+            if op == "approx" and len(claims) > 1
+            else self.of(expected, x)
+            for x, op in claims
+        )
+        return min(verdicts, key=lambda verdict: ORDER.index(verdict.status))
+
+    def _distributions(self, expected: Term, answer: Term) -> Verdict:
+        if is_distribution(expected) and is_distribution(answer):
+            if getattr(expected, "name", "") == getattr(answer, "name", ""):
+                return self._parameters(*map(distributions.parameters, (expected, answer)))
+            try:
+                (point, support), (_, other) = (
+                    distributions.generic_point(x, expected, answer, *self.key.givens)
+                    for x in (expected, answer)
+                )
+            except ValueError:
+                return _mismatch("It is another family of distributions.")
+            if not _alike(support, other):
+                return _mismatch("It is a distribution over other values.")
+            return self._judge(
+                distributions.at(expected, point), distributions.at(answer, point), "=", (support,)
+            )
+        named, other = (expected, answer) if is_distribution(expected) else (answer, expected)
+        if isinstance(other, Tuple):
+            if named is answer:
+                return self._parameters(other, distributions.parameters(named))
+            return _mismatch("A distribution is expected, and this is a list of values.")
+        if isinstance(other, Call) and other.name in DENSITIES:
+            candidates = [other.args[0]]
+        else:
+            names = self.key.variables or sorted(other.free - named.free) or ()
+            likely = likely_variables(other, self.key.givens)
+            candidates = [
+                Sym(name) for name in sorted(names, key=lambda name: name not in likely)[:3]
+            ]
+        verdicts = []
+        for point in candidates:
+            sides = (distributions.at(x, point) if x is named else x for x in (expected, answer))
+            self.seconds /= len(candidates)
+            verdicts.append(self._judge(*sides, extra=self._support(named, point)))  # type: ignore[misc]
+        kinds = ("a distribution", "a value")[:: 1 if named is expected else -1]
+        fallback = _mismatch(f"The key is {kinds[0]}, and this is {kinds[1]}.")
+        return max(verdicts, key=lambda verdict: ORDER.index(verdict.status), default=fallback)
+
+    def _support(self, named: Term, point: Term) -> Givens:
+        if not isinstance(point, Sym) or point.name in And(self.key.givens).free:
+            return ()
+        with suppress(ValueError):
+            x, member = distributions.generic_point(named)
+            return (Member(point, member.children[1]),) if isinstance(x, Sym) else ()
+        return ()
+
+    def _parameters(self, expected: Term, answer: Term) -> Verdict:
+        return self._judge(expected, answer, "=")
+
+
+def _alike(support: Term, other: Term) -> bool:
+    ours, theirs = support.children[1], other.children[1]
+    finite = "Const" not in ours.key + theirs.key
+    return ours == theirs or type(ours) is type(theirs) and finite
+
+
+def _mismatch(detail: str) -> Verdict:
+    return Verdict(
+        Status.REFUTED,
+        "Not equal.",
+        detail=detail,
+        finding=Finding(Status.REFUTED, counterexample={}),
+    )
+
+
+def _is_name(term: Term, scope: Scope) -> bool:
+    return isinstance(term, Apply) and not term.function.free <= scope.functions
+
+
+def _unknown(label: Term | None, equation: Term, value: Term) -> Term | None:
+    """The symbol of an equation that a value is meant for."""
+    if isinstance(label, Sym | Index) and label.free <= equation.free:
+        return label
+    others = equation.free - value.free
+    if isinstance(label, Sym):  # mu_ML stands for mu
+        others = frozenset(name for name in others if label.name.startswith(name)) or others
+    return Sym(min(others)) if len(others) == 1 and label is not None else None

@@ -1,0 +1,68 @@
+"""The one procedure that decides a statement: look for a counterexample, prove it, or test it."""
+
+from dataclasses import replace
+
+from flint import arb
+
+from symbolic.checking.proofs import Givens, is_proved, is_proved_in_closed_form, remainder
+from symbolic.numeric import FULL, Budget, Finding, examine, witness
+from symbolic.numeric.comparing import is_estimated
+from symbolic.syntax import plain
+from symbolic.syntax.vocabulary import QUANTITIES
+from symbolic.terms.nodes import ZERO, And, Apply, Rel, Sym, Term
+from symbolic.terms.outcomes import Status
+
+SECONDS = 4.0
+STEPS = 2_500_000
+# What these mean depends on a distribution, so no choice of a function for them refutes anything.
+OPERATORS = frozenset(["E", "p", "P", "Pr", "q", "V", "H", "KL", *QUANTITIES])
+
+
+def allowance(seconds: float = SECONDS) -> Budget:
+    return Budget(STEPS * seconds / SECONDS, seconds)
+
+
+def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -> Finding:
+    with budget.share(budget.steps / 2) as part:
+        first = examine(statement, givens, 1, part, arb, unknown)
+    if first.status is Status.REFUTED:
+        return _unless_opaque(first, statement)
+    if not first.points and witness(givens) is None:
+        return Finding(Status.UNDECIDED, reason="no values were found that satisfy the givens")
+    if not budget.late and (
+        is_proved(statement, givens) or is_proved_in_closed_form(statement, givens)
+    ):
+        return Finding(Status.PROVED)
+    finding = examine(statement, givens, FULL, budget, arb, unknown)
+    if finding.status is not Status.REFUTED and not budget.late:
+        finding = _by_remainder(statement, givens, budget) or finding
+    if finding.status is Status.TESTED and finding.diverged:
+        return Finding(Status.UNDECIDED, reason="both sides diverge for some of the values allowed")
+    if finding.status is Status.TESTED and budget.late:
+        return Finding(Status.UNDECIDED, reason="time ran out")
+    return _unless_opaque(finding, statement)
+
+
+def _by_remainder(statement: Term, givens: Givens, budget: Budget) -> Finding | None:
+    """A difference too small to see beside the two sides shows once it stands alone."""
+    rest = remainder(statement, givens)
+    if rest is None or rest == ZERO or is_estimated(rest) or not isinstance(statement, Rel):
+        return None
+    finding = examine(Rel(statement.op, rest, ZERO), givens, 6, budget, arb)
+    if finding.status is not Status.REFUTED or finding.gap is None:
+        return None
+    return replace(finding, left=None, right=None)
+
+
+def _unless_opaque(finding: Finding, statement: Term) -> Finding:
+    if finding.status is Status.REFUTED and "Apply(" in statement.key:
+        for part in statement.walk():
+            if isinstance(part, Apply) and is_opaque(part):
+                return Finding(Status.UNDECIDED, reason=f"nothing says what {plain(part)} is")
+    return finding
+
+
+def is_opaque(term: Apply) -> bool:
+    events = any(isinstance(x, Rel | And) for x in term.args)
+    named = not isinstance(term.function, Sym) or term.function.name.split("_")[0] in OPERATORS
+    return bool(term.conditions) or events or named

@@ -1,0 +1,181 @@
+"""Verdicts on terms. A student's answer, a line of working and a document all come here."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+from symbolic.checking.deciding import SECONDS, allowance, decide
+from symbolic.checking.proofs import Givens
+from symbolic.checking.proportion import CONSTANT, FACTOR, up_to
+from symbolic.checking.rounding import is_rounded
+from symbolic.checking.verdict import RIGHT, Verdict
+from symbolic.numeric import Budget, Finding, witness
+from symbolic.numeric.compiler import SIGNS
+from symbolic.numeric.sampling import space_of
+from symbolic.numeric.words import sentence, spelled_point
+from symbolic.terms.nodes import And, Rel, Term, Tuple
+from symbolic.terms.outcomes import Status
+
+Names = tuple[str, str]
+SIDES = ("the left side", "the right side")
+ORDER = [Status.REFUTED, Status.UNREADABLE, Status.UNDECIDED, Status.TESTED, Status.PROVED]
+HEADLINES = {
+    "=": ("Equal", "Not equal"),
+    "approx": ("Equal as rounded", "Not equal"),
+    "propto": ("Equal up to a constant factor", "Not proportional"),
+    "plus_constant": ("Equal up to an added constant", "Not equal up to a constant"),
+    "implies": ("It follows", "It does not follow"),
+    "iff": ("Equivalent", "Not equivalent"),
+}
+
+
+def judge(
+    left: Term,
+    relation: str,
+    right: Term,
+    givens: Iterable[Term] = (),
+    *,
+    variables: Iterable[str] = (),
+    seconds: float = SECONDS,
+    names: Names = SIDES,
+) -> Verdict:
+    """Whether `left` stands in the relation to `right` wherever the givens hold.
+
+    The relation is =, !=, <, <=, >, >= or approx; propto or plus_constant, as functions of the
+    `variables`; or implies or iff, between statements. The left side is the one that is trusted:
+    a hint edits the right, and the right must be defined where the left is. `names` are what
+    the message calls the two.
+    """
+    givens, budget = tuple(givens), allowance(seconds)
+    try:
+        if isinstance(left, Tuple) or isinstance(right, Tuple):
+            return _several(left, relation, right, givens, budget, names)
+        return _single(left, relation, right, givens, variables, budget, names)
+    except RecursionError:
+        return _verdict(Finding(Status.UNDECIDED), relation, right, "It is nested too deeply.")
+
+
+def worst(statuses: Iterable[Status]) -> Status:
+    return min(statuses, key=ORDER.index, default=Status.PROVED)
+
+
+def _verdict(finding: Finding, relation: str, right: Term, detail: str = "") -> Verdict:
+    yes, no = HEADLINES.get(relation, ("It holds", "It does not hold"))
+    headline = {
+        Status.PROVED: f"{yes} (proved).",
+        Status.TESTED: f"{yes} (tested at {finding.points} points)."
+        if finding.points > 1
+        else f"{yes} (tested).",
+        Status.REFUTED: f"{no}.",
+    }.get(finding.status, "Undecided.")
+    detail = "" if finding.status in RIGHT else detail or sentence(finding.reason)
+    return Verdict(finding.status, headline, right, detail, finding)
+
+
+def _single(
+    left: Term,
+    relation: str,
+    right: Term,
+    givens: Givens,
+    variables: Iterable[str],
+    budget: Budget,
+    names: Names,
+) -> Verdict:
+    if relation in ("implies", "iff"):
+        return _logical(left, relation, right, givens, budget, names)
+    if relation in ("propto", "plus_constant"):
+        kind = FACTOR if relation == "propto" else CONSTANT
+        finding, varying = up_to(kind, left, right, variables, givens, budget)
+        return _verdict(finding, relation, right, _not_constant(finding, kind, varying))
+    if relation == "approx":
+        return _approximate(left, right, givens, budget, names)
+    if relation not in SIGNS:
+        return _verdict(
+            Finding(Status.UNDECIDED, reason="this relation cannot be checked"), relation, right
+        )
+    claim = Rel(relation, left, right)
+    finding = decide(claim, givens, budget)
+    verdict = _verdict(finding, relation, right, finding.describe(*names))
+    if finding.status is Status.REFUTED and relation == "=":
+        return replace(verdict, claim=claim, givens=givens)
+    return verdict
+
+
+def _not_constant(finding: Finding, kind: str, variables: list[str]) -> str:
+    if not finding.counterexample:
+        return ""
+    what = "ratio" if kind == FACTOR else "difference"
+    listed, primed = ", ".join(variables), ", ".join(f"{name}'" for name in variables)
+    return f"At {spelled_point(finding.counterexample)} the {what} of the two is not the same at {listed} as at {primed}."
+
+
+def _approximate(left: Term, right: Term, givens: Givens, budget: Budget, names: Names) -> Verdict:
+    """A decimal must be right to the digits that it shows. Anything else has no stated error."""
+    exact = _single(left, "=", right, givens, (), budget, names)
+    if exact.correct:
+        return exact
+    if is_rounded(left, right):
+        return _verdict(Finding(Status.TESTED), "approx", right)
+    if exact.status is Status.REFUTED and is_rounded(left, right, slack=10) is False:
+        return exact
+    return _verdict(
+        Finding(Status.UNDECIDED, reason="an approximation has no stated error"), "approx", right
+    )
+
+
+def _several(
+    left: Term, relation: str, right: Term, givens: Givens, budget: Budget, names: Names
+) -> Verdict:
+    ours, theirs = (side.items if isinstance(side, Tuple) else (side,) for side in (left, right))
+    if len(ours) != len(theirs):
+        detail = f"There should be {len(ours)} value{'s' * (len(ours) != 1)}, not {len(theirs)}."
+        return _verdict(Finding(Status.REFUTED, counterexample={}), relation, right, detail)
+    verdicts = []
+    for a, b in zip(ours, theirs, strict=True):
+        nested = isinstance(a, Tuple) or isinstance(b, Tuple)
+        verdicts.append(
+            _several(a, relation, b, givens, budget, names)
+            if nested
+            else _single(a, relation, b, givens, (), budget, names)
+        )
+        if verdicts[-1].status is Status.REFUTED:
+            break
+    verdict = min(verdicts, key=lambda v: ORDER.index(v.status))
+    detail = (
+        verdict.detail
+        and f"Value {verdicts.index(verdict) + 1}: {verdict.detail[0].lower()}{verdict.detail[1:]}"
+    )
+    claim = Rel("=", left, right) if verdict.claim else None
+    return replace(verdict, term=right, detail=detail, claim=claim)
+
+
+def _logical(
+    left: Term, relation: str, right: Term, givens: Givens, budget: Budget, names: Names
+) -> Verdict:
+    ways = [(left, right, names), (right, left, names[::-1])][: 1 + (relation == "iff")]
+    findings = []
+    for premise, conclusion, (first, second) in ways:
+        finding = _follows(premise, conclusion, givens, budget)
+        if finding.status is Status.REFUTED:
+            where = f"at {spelled_point(finding.counterexample)} " if finding.counterexample else ""
+            return _verdict(
+                finding, relation, right, sentence(f"{where}{first} holds, and {second} does not")
+            )
+        findings.append(finding)
+    return _verdict(min(findings, key=lambda f: ORDER.index(f.status)), relation, right)
+
+
+def _follows(premise: Term, conclusion: Term, givens: Givens, budget: Budget) -> Finding:
+    """An equation may have several families of solutions, so it is solved for each symbol in turn."""
+    assumed = (*givens, premise)
+    if witness(assumed) is None:
+        return Finding(
+            Status.UNDECIDED, reason="no values were found at which the earlier statement holds"
+        )
+    finding = decide(conclusion, assumed, budget)
+    last = premise.parts[-1] if isinstance(premise, And) and premise.parts else premise
+    if finding.status is Status.TESTED and isinstance(last, Rel) and last.op == "=":
+        plan = space_of(givens, [premise]).plan
+        for name in sorted(last.free - plan.solved - plan.roles.sizes)[:6]:
+            if (other := decide(conclusion, assumed, budget, name)).status is Status.REFUTED:
+                return other
+    return finding
