@@ -1,7 +1,7 @@
 """Pages as beamer frames. A long page runs over several, and breaks between steps."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import ceil
 
 from symbolic.present.breaking import latex_width
@@ -12,10 +12,11 @@ from symbolic.present.measure import measure, text_width
 from symbolic.present.page import Chain, Cite, Page
 
 # In ems of \small, for beamer's default 4:3 frame with room for a theme's bars.
-WIDTH, HEIGHT = 30.0, 19.5
-BASELINE, BETWEEN_ROWS, AROUND_DISPLAY, TITLE_LINE = 1.2, 0.45, 2.2, 1.8
-TITLE_WIDTH = 20.0
-CONTENTS_LINES = 12
+WIDTH, HEIGHT = 30.0, 22.5
+BASELINE, BETWEEN_ROWS, AROUND_DISPLAY, TITLE_LINE = 1.2, 0.4, 1.2, 1.8
+TITLE_WIDTH = 23.0
+CONTENTS_LINES = 14
+TYPE = r"\small\abovedisplayskip=6pt\belowdisplayskip=6pt\belowdisplayshortskip=6pt\relax"
 
 PREAMBLE = r"""\documentclass{beamer}
 \usepackage{amsmath,amssymb}
@@ -37,7 +38,7 @@ def slides(pages: Sequence[Page], title: str | None, standalone: bool) -> str:
 
 def _frame(title: str, body: Sequence[str]) -> str:
     # Naming the title keeps beamer from taking a body that starts with a brace for a subtitle.
-    opening = [r"\begin{frame}[t]", rf"\frametitle{{{latex_text(title)}}}", r"\small"]
+    opening = [r"\begin{frame}[t]", rf"\frametitle{{{latex_text(title)}}}", TYPE]
     return "\n".join([*opening, *body, r"\end{frame}"])
 
 
@@ -48,6 +49,7 @@ class _Part:
     content: str | list[Row]
     height: float
     opens_display: bool = False
+    subject: str = ""  # the left side to repeat, if a frame begins here
 
 
 class _FrameWriter(LatexWriter):
@@ -55,6 +57,7 @@ class _FrameWriter(LatexWriter):
         for section, pages in self.booklet.sections:
             if section:
                 yield rf"\section{{{latex_text(section)}}}"
+            if self.booklet.has_contents:
                 entries = [self.link(p.id, self.booklet.heading(p)) + r"\par" for p in pages]
                 size = ceil(len(entries) / ceil(len(entries) / CONTENTS_LINES))
                 yield from (
@@ -95,7 +98,9 @@ class _FrameWriter(LatexWriter):
                 # A step that would fill a frame has to be divided after all.
                 height = sum(self.height(row, margin) for row in display[start:end])
                 if end == len(display) or (row.ends_step and end > 1) or height > HEIGHT / 2:
-                    yield _Part(display[start:end], height, opens_display=start == 0)
+                    equal = all(row.right.startswith("=") for row in display[: start + 1])
+                    subject = display[0].left if equal else ""
+                    yield _Part(display[start:end], height, start == 0, subject)
                     start = end
 
     def height(self, row: Row, margin: float) -> float:
@@ -114,28 +119,37 @@ class _FrameWriter(LatexWriter):
             elif blocks and isinstance(blocks[-1], list) and not part.opens_display:
                 blocks[-1] += part.content
             else:
-                blocks.append(list(part.content))
+                first, *rest = part.content
+                blocks.append([replace(first, left=first.left or part.subject), *rest])
         return [block if isinstance(block, str) else self.display(block) for block in blocks]
 
 
 def _pack(parts: list[_Part], room: float) -> list[list[_Part]]:
-    """As few frames as will do, filled evenly, so that none is left with a single line."""
-    frames = _fill(parts, room)
-    while room > HEIGHT / 2 and len(evener := _fill(parts, room := room - 1)) == len(frames):
-        frames = evener
-    return frames
+    """Few frames, filled evenly, and divided between displays if that can be done."""
+    best: list[tuple[float, list[list[_Part]]]] = [(0, [])]
+    for end in range(1, len(parts) + 1):
+        choices = []
+        for start in range(end - 1, -1, -1):
+            frame = parts[start:end]
+            if (height := _height(frame)) > room and choices:
+                break
+            cost = (
+                1
+                + (1 - height / room) ** 2 / 2
+                + (start and _disruption(*parts[start - 1 : start + 1]))
+            )
+            choices.append((best[start][0] + cost, [*best[start][1], frame]))
+        best.append(min(choices, key=lambda choice: choice[0]))
+    return best[-1][1] or [[]]
 
 
-def _fill(parts: list[_Part], room: float) -> list[list[_Part]]:
-    frames: list[list[_Part]] = [[]]
-    for part in parts:
-        frame = frames[-1]
-        if frame and _height([*frame, part]) > room:
-            # A sentence goes along with the display that it leads into.
-            leads = part.opens_display and len(frame) > 1 and isinstance(frame[-1].content, str)
-            frames.append([frame.pop()] if leads else [])
-        frames[-1].append(part)
-    return frames
+def _disruption(before: _Part, after: _Part) -> float:
+    """What a new frame here costs. A sentence belongs with the display that it leads into."""
+    if isinstance(after.content, str):
+        return 0
+    if isinstance(before.content, str):
+        return 2
+    return 0.1 if after.opens_display else 0.5
 
 
 def _height(frame: list[_Part]) -> float:

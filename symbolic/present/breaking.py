@@ -8,11 +8,25 @@ from itertools import pairwise
 
 from symbolic.present.measure import DISPLAY, Atom, atoms, measure
 from symbolic.syntax import latex, plain
-from symbolic.terms.nodes import ONE, TRUE, Apply, Call, Cases, Div, E, Mul, Pow, Sym, Term, call, lift
+from symbolic.terms.nodes import (
+    ONE,
+    TRUE,
+    Apply,
+    Call,
+    Cases,
+    Div,
+    E,
+    Mul,
+    Pow,
+    Sym,
+    Term,
+    call,
+    lift,
+)
 
 # What a break costs: for being a break, by where it falls, and for each bracket around it.
-_LINE, _BRACKET = 10, 6
-_COSTS = {"relation": 0, "sign": 1, "comma": 3, "product": 3, "anywhere": 200}
+_LINE, _BRACKET = 5, 12
+_COSTS = {"relation": 0, "sign": 1, "comma": 3, "product": 7, "anywhere": 200}
 
 
 @dataclass(frozen=True)

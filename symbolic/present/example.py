@@ -9,7 +9,7 @@ from typing import Any
 from symbolic.numeric import complete, witness
 from symbolic.present.ending import Numbers, ending
 from symbolic.present.instance import MOST_WRITTEN_OUT, Instance, whole
-from symbolic.present.layout import displayed, listed
+from symbolic.present.layout import displayed, listed, then
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page
 from symbolic.present.tidy import holds, literal
 from symbolic.syntax import plain, read
@@ -84,11 +84,7 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
     each = _for_each_index(page, givens, instance, numbers)
 
     if _stays_general(page, instance):
-        sentence = (
-            "In particular, for ",
-            *listed(settings),
-            *((", ", *claim) if claim else (":",)),
-        )
+        sentence = ("In particular, let ", *listed(settings), ". ", *then(claim))
         displays = map(displayed, statements, endings)
         return replace(page, blocks=(*page.blocks, sentence, *displays, *_legend(instance), *each))
 

@@ -13,7 +13,7 @@ from symbolic.terms.nodes import Term
 
 # Line widths in ems. A fragment fits the narrowest of the standard classes, at any type size.
 FRAGMENT, ARTICLE = 32.0, 41.0
-SMALL, GAP = 0.93, 1.0
+SMALL, GAP = 0.9, 1.0
 
 PREAMBLE = r"""\documentclass[11pt,a4paper]{article}
 \usepackage[margin=2.5cm]{geometry}
@@ -36,7 +36,7 @@ def article(pages: Sequence[Page], title: str | None, standalone: bool) -> str:
         heading = rf"\section*{{{latex_text(title)}}}" + "\n\n" if title else ""
         return f"{heading}\\begingroup\\allowdisplaybreaks\\sloppy\n{body}\n\\par\\endgroup\n"
     front = [rf"\title{{{latex_text(title)}}}\author{{}}\date{{}}\maketitle"] if title else []
-    front += [CONTENTS] if writer.booklet.numbered else []
+    front += [CONTENTS] if writer.booklet.has_contents else []
     return document(PREAMBLE, r"\allowdisplaybreaks\sloppy\raggedbottom", *front, body)
 
 
@@ -113,7 +113,9 @@ class LatexWriter:
     def display(self, display: list[Row]) -> str:
         if len(display) == 1 and not self.note(row := display[0]):
             return f"\\[\n  {f'{row.left} {row.right}'.strip()}\n\\]"
-        ends = [r" \\" if row.ends_step else r" \\*" for row in display[:-1]] + [""]
+        # A page does not end after the first row, nor inside a formula.
+        ends = [r" \\" + "*" * (n == 0 or not row.ends_step) for n, row in enumerate(display)]
+        ends[-1] = ""
         lines = [
             f"  {row.left} &{row.right}{self.note(row)}{end}"
             for row, end in zip(display, ends, strict=True)

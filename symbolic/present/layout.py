@@ -6,7 +6,7 @@ from itertools import groupby
 
 from symbolic.present.breaking import Breaker, latex_lines, latex_width
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
-from symbolic.terms.nodes import Rel, Term
+from symbolic.terms.nodes import Bind, Rel, Term
 from symbolic.terms.outcomes import Status
 
 MARKS = {
@@ -17,6 +17,7 @@ MARKS = {
     Status.UNREADABLE: "unreadable",
 }
 DERIVATION = "Derivation."
+FEWEST_WITH_CONTENTS = 6
 
 
 @dataclass(frozen=True)
@@ -106,20 +107,27 @@ def _formula(left: str, indent: str, sign: str, term: Term, medium: Medium, room
 
 def opening(page: Page) -> list[Block]:
     """The conditions and the statements, as a sentence and its displays."""
-    conditions = listed(page.givens)
-    if not conditions:
+    if not page.givens:
         sentence = capitalised(page.claim)
-    elif page.claim:
-        sentence = ("For ", *conditions, ", ", *page.claim)
+    elif page.statements or page.claim:
+        sentence = ("Let ", *listed(page.givens), ". ", *then(page.claim))
     else:
-        sentence = ("For ", *conditions, ",") if page.statements else ("Given ", *conditions, ".")
+        sentence = ("Let ", *listed(page.givens), ".")
     displays: list[Block] = list(map(displayed, page.statements))
     return [sentence, *displays] if sentence else displays
 
 
+def then(claim: Prose) -> Prose:
+    """The words between the conditions and the statements."""
+    if claim and capitalised(claim) == claim and isinstance(claim[0], str):
+        return claim
+    return ("Then ", *claim) if claim else ("Then",)
+
+
 def listed(terms: Sequence[Term]) -> Prose:
-    """As a sentence lists them: a, b and c."""
-    joints = ["", *[", "] * (len(terms) - 2), " and "]
+    """As a sentence lists them: a, b and c. Items that have commas of their own take semicolons."""
+    comma, last = ("; ", "; and ") if any(isinstance(t, Bind) for t in terms) else (", ", " and ")
+    joints = ["", *[comma] * (len(terms) - 2), last]
     return tuple(part for pair in zip(joints, terms, strict=False) for part in pair if part)
 
 
@@ -146,13 +154,16 @@ def flow(page: Page) -> Iterator[tuple[str, Block]]:
 
 
 class Booklet:
-    """Pages in their sections. Without sections, or alone, pages are not numbered."""
+    """Pages in their sections. They are numbered if they span sections or cite each other."""
 
     def __init__(self, pages: Sequence[Page]) -> None:
         # Citations lead to the first page with an id; any other needs a label of its own.
         firsts = {page.id: n for n, page in reversed(list(enumerate(pages))) if page.id}
         pages = [p if firsts.get(p.id) == n else replace(p, id=f"{n}") for n, p in enumerate(pages)]
-        self.numbered = len(pages) > 1 and any(page.section for page in pages)
+        cited = {part.id for page in pages for part in page.words() if isinstance(part, Cite)}
+        sections = {page.section for page in pages} - {""}
+        self.numbered = len(sections) > 1 or bool(sections and cited & firsts.keys())
+        self.has_contents = self.numbered and len(pages) >= FEWEST_WITH_CONTENTS
         # A lemma that has no section stands in that of the page which follows it.
         heading = next((page.section for page in reversed(pages) if page.section), "")
         headings = [heading := page.section or heading for page in reversed(pages)][::-1]

@@ -26,7 +26,7 @@ class _Writer:
     def document(self, title: str | None) -> Iterator[str]:
         if title:
             yield f"# {markdown_text(title)}"
-        if self.booklet.numbered:
+        if self.booklet.has_contents:
             yield "\n".join(self.contents())
         for number, (section, pages) in enumerate(self.booklet.sections, 1):
             if section:

@@ -35,7 +35,7 @@ class _Writer:
 
     def document(self, title: str | None) -> Iterator[str]:
         yield self.underlined(title or "", "#")
-        if self.booklet.numbered:
+        if self.booklet.has_contents:
             yield "\n".join(self.contents())
         for number, (section, pages) in enumerate(self.booklet.sections, 1):
             yield self.underlined(section and f"{number} {section}", "=")
