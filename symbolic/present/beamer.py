@@ -12,7 +12,7 @@ from symbolic.present.measure import measure, text_width
 from symbolic.present.page import Chain, Cite, Page
 
 # In ems of \small, for beamer's default 4:3 frame with room for a theme's bars.
-WIDTH, HEIGHT = 30.0, 22.5
+WIDTH, HEIGHT = 30.0, 23.5
 BASELINE, BETWEEN_ROWS, AROUND_DISPLAY, TITLE_LINE = 1.2, 0.4, 1.2, 1.8
 TITLE_WIDTH = 23.0
 CONTENTS_LINES = 14
@@ -149,7 +149,7 @@ def _disruption(before: _Part, after: _Part) -> float:
         return 0
     if isinstance(before.content, str):
         return 2
-    return 0.1 if after.opens_display else 0.5
+    return 0.1 if after.opens_display else 0.7
 
 
 def _height(frame: list[_Part]) -> float:

@@ -13,7 +13,21 @@ from symbolic.present.layout import displayed, listed, then
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page
 from symbolic.present.tidy import holds, literal
 from symbolic.syntax import plain, read
-from symbolic.terms.nodes import And, Apply, Bind, Index, Member, Range, Rel, Sym, Term, Tuple, lift
+from symbolic.terms.nodes import (
+    And,
+    Apply,
+    Bind,
+    Choices,
+    Index,
+    Member,
+    Range,
+    Rel,
+    Sample,
+    Sym,
+    Term,
+    Tuple,
+    lift,
+)
 from symbolic.terms.outcomes import BadInput
 
 
@@ -93,7 +107,7 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
         _finish(blocks, statement, lines)
     return replace(
         page,
-        givens=givens,
+        givens=tuple(map(_enumerated, givens)),
         claim=claim,
         statements=tuple(map(_with_exact_value, statements, endings)),
         blocks=(*map(_without_repeats, blocks), *_legend(instance), *each),
@@ -109,7 +123,11 @@ def _still_open(givens: tuple[Term, ...], instance: Instance) -> tuple[Term, ...
     """The givens that the values leave open. They must be possible: i != j is not, if K = 1."""
     known = instance.values.keys()
     remaining = {given: instance(given) for given in givens if not given.free <= known}
-    testable = {given: term for given, term in remaining.items() if term.free.isdisjoint(known)}
+    testable = {
+        given: term
+        for given, term in remaining.items()
+        if term.free.isdisjoint(known) and not any(isinstance(p, Sample) for p in term.walk())
+    }
     if any(given != term for given, term in testable.items()) and not _can_hold(testable.values()):
         terms = list(testable.values())
         culprit = next(g for n, g in enumerate(testable, 1) if not _can_hold(terms[:n]))
@@ -139,6 +157,20 @@ def _open(given: Term) -> list[Term]:
         case And(parts):
             return [piece for part in parts for piece in _open(part)]
     return [given] if given.free else []
+
+
+def _enumerated(given: Term) -> Term:
+    """j in {1, 2, 3} needs no dots."""
+    if isinstance(given, Member) and (run := _short_run(given.domain)):
+        return Member(given.element, Choices(tuple(map(lift, run))))
+    return given
+
+
+def _short_run(domain: Term) -> range | None:
+    first, last = map(whole, domain.children) if isinstance(domain, Range) else (None, None)
+    if first is None or last is None or last - first >= MOST_WRITTEN_OUT:
+        return None
+    return range(first, last + 1)
 
 
 def _stays_general(page: Page, instance: Instance) -> bool:
@@ -193,12 +225,10 @@ def _for_each_index(
 ) -> list[Block]:
     """If only an index such as j is still open, the number for each of its values."""
     ranges = {
-        given.element.name: range(first, last + 1)
+        given.element.name: run
         for given in givens
         if isinstance(given, Member) and isinstance(given.element, Sym)
-        if isinstance(given.domain, Range)
-        if (first := whole(given.domain.low)) and (last := whole(given.domain.high))
-        if last - first < MOST_WRITTEN_OUT
+        if (run := _short_run(given.domain))
     }
     displays = [
         displayed(statement, ending(statement, numbers))

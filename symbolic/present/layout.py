@@ -162,7 +162,8 @@ class Booklet:
         pages = [p if firsts.get(p.id) == n else replace(p, id=f"{n}") for n, p in enumerate(pages)]
         cited = {part.id for page in pages for part in page.words() if isinstance(part, Cite)}
         sections = {page.section for page in pages} - {""}
-        self.numbered = len(sections) > 1 or bool(sections and cited & firsts.keys())
+        cross_referenced = len(pages) > 1 and bool(sections and cited & firsts.keys())
+        self.numbered = len(sections) > 1 or cross_referenced
         self.has_contents = self.numbered and len(pages) >= FEWEST_WITH_CONTENTS
         # A lemma that has no section stands in that of the page which follows it.
         heading = next((page.section for page in reversed(pages) if page.section), "")

@@ -68,6 +68,8 @@ def tidy(term: Term) -> Term:
             return _power(base, _folded(exponent))
         case Call("indicator", (statement,)) if (truth := holds(statement)) is not None:
             return ONE if truth else ZERO
+        case Call("indicator", (Rel("=", Num() as number, other),)):
+            return Call("indicator", (Rel("=", other, number),))
         case Call("ln" | "exp" | "sqrt" as name, (argument,)):
             trivial = {("ln", ONE): ZERO, ("exp", ZERO): ONE, ("sqrt", ONE): ONE}
             return trivial.get((name, argument), term)
@@ -120,7 +122,10 @@ def _split(parts: list[Term]) -> tuple[list[Term], list[Fraction], list[Term]]:
 
 
 def _sum(terms: tuple[Term, ...]) -> Term:
-    flat = [part for term in terms for part in (term.terms if isinstance(term, Add) else [term])]
+    opens = sum(isinstance(term, Add) for term in terms) == 1  # (1 - x) + (2 - x) keeps its groups
+    flat = [
+        p for term in terms for p in (term.terms if opens and isinstance(term, Add) else [term])
+    ]
     flat = [part if isinstance(part, Div) else _folded(part) for part in flat]
     numbers, values, rest = _split(flat)
     total = sum(values, Fraction(0))
