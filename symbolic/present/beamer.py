@@ -128,7 +128,7 @@ def _pack(parts: list[_Part], room: float) -> list[list[_Part]]:
     """Few frames, filled evenly, and divided between displays if that can be done."""
     best: list[tuple[float, list[list[_Part]]]] = [(0, [])]
     for end in range(1, len(parts) + 1):
-        choices = []
+        choices: list[tuple[float, list[list[_Part]]]] = []
         for start in range(end - 1, -1, -1):
             frame = parts[start:end]
             if (height := _height(frame)) > room and choices:

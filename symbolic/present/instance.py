@@ -19,6 +19,7 @@ from symbolic.terms.nodes import (
     Neg,
     Range,
     Rel,
+    Sample,
     Simplex,
     Sym,
     Term,
@@ -73,6 +74,8 @@ class Instance:
                     tuple(self._argument(name, arg, values) for arg in args),
                     tuple(self._argument("p", condition, values) for condition in conditions),
                 )
+            case Sample(size, Bind() as law):  # a law is known by its sum, which has to stay one
+                return Sample(self._at(size, values), self._kept(law, values))
             case Bind():
                 return self._binder(term, values)
         return tidy(term.map(lambda child: self._at(child, values)))
@@ -90,10 +93,9 @@ class Instance:
 
     def _binder(self, binder: Bind, values: Values) -> Term:
         name, domain = binder.variable.name, self._at(binder.domain, values)
-        inner = {other: value for other, value in values.items() if other != name}
 
         def body(value: Term) -> Term:
-            return self._at(binder.body, {**inner, name: value})
+            return self._at(binder.body, {**values, name: value})
 
         match domain:
             case Range(low, high) if binder.op in _JOINED:
@@ -104,6 +106,11 @@ class Instance:
             case Counts(size, total) | Simplex(size, total):
                 if (length := whole(size)) and length <= MOST_WRITTEN_OUT:
                     return self._coordinates(binder, length, total, body)
+        return self._kept(binder, values)
+
+    def _kept(self, binder: Bind, values: Values) -> Term:
+        inner = {name: value for name, value in values.items() if name != binder.variable.name}
+        domain = self._at(binder.domain, values)
         return Bind(binder.op, binder.variable, domain, self._at(binder.body, inner))
 
     def _coordinates(

@@ -173,3 +173,8 @@ def test_values_go_by_the_new_name_or_the_old():
 def test_a_brief_page_hides_no_inequality_and_no_doubt(relation, status, kept):
     lines = (Line(relation, read("b"), (), status, True), Line("=", read("c"), routine=True))
     assert len(last_lines(stating("a = c", Chain(read("a"), lines), brief=True))) == kept
+
+
+def test_the_law_of_a_sample_is_not_written_out():
+    page = adapted("binomial.as_sum", values={"N": 3, "mu": "1/2"})
+    assert "x_n ~ Bern(1/2) for n = 1, …, 3" in render([page])
