@@ -1,0 +1,110 @@
+"""Further integrals that densities reduce to, each from the beta or the Gaussian integral."""
+
+from symbolic.lemmas.gaussian import gaussian_integral
+from symbolic.lemmas.integrals import beta_integral, gamma_integral
+from symbolic.proof import Derivation, antiderivative, cite, given, linearity, result, split
+from symbolic.proof import substitute as put
+
+
+@result("The power rule", id="lemma.power_rule")
+def power_rule() -> Derivation:
+    """It is a beta integral, so the power may be unbounded at zero."""
+    return (
+        given("a > 0", "c > 0")
+        .calc("int_0^c x^(a-1) dx")
+        .eq("c^a int_0^1 u^(a-1) (1-u)^(1-1) du", by=put("x = c u", "u = x/c", 0, 1))
+        .eq("c^a (Gamma(a) Gamma(1)) / Gamma(a+1)", by=cite(beta_integral, a="a", b=1))
+        .eq("c^a / a")
+    )
+
+
+@result("The power rule for a tail", id="lemma.power_tail")
+def power_tail() -> Derivation:
+    """Taking reciprocals brings the tail to zero."""
+    return (
+        given("a > 0", "c > 0")
+        .calc("int_c^oo x^(-a-1) dx")
+        .eq("int_0^(1/c) u^(a-1) du", by=put("x = 1/u", "u = 1/x", 0, "1/c"))
+        .eq("1 / (a c^a)", by=cite(power_rule, a="a", c="1/c"))
+    )
+
+
+@result("The beta integral on the half-line", id="lemma.half_line_beta_integral")
+def half_line_beta_integral() -> Derivation:
+    """The map from $x$ to $x/(1+x)$ takes the half-line to the unit interval."""
+    return (
+        given("a > 0", "c > a")
+        .calc("int_0^oo x^(a-1) / (1+x)^c dx")
+        .eq("int_0^1 u^(a-1) (1-u)^(c-a-1) du", by=put("x = u/(1-u)", "u = x/(1+x)", 0, 1))
+        .eq("(Gamma(a) Gamma(c-a)) / Gamma(c)", by=cite(beta_integral, a="a", b="c-a"))
+    )
+
+
+@result("The Gaussian tail", id="lemma.gaussian_tail")
+def gaussian_tail() -> Derivation:
+    """Take the first stretch away from half of the Gaussian integral."""
+    return (
+        given("c > 0")
+        .calc("int_c^oo e^(-x^2) dx")
+        .eq("int_0^oo e^(-x^2) dx - int_0^c e^(-x^2) dx", by=split(0))
+        .eq(
+            "1/2 int_0^oo t^(1/2-1) e^(-t) dt - int_0^c e^(-x^2) dx",
+            by=put("x = sqrt(t)", "t = x^2", 0, "oo"),
+        )
+        .eq("sqrt(pi)/2 - int_0^c e^(-x^2) dx", by=cite(gamma_integral, a="1/2", b=1))
+        .eq("sqrt(pi)/2 (1 - erf(c))", by=antiderivative("sqrt(pi)/2 erf(x)"))
+    )
+
+
+@result("The Cauchy-Schlömilch integral", name="Schlömilch's integral", id="lemma.schloemilch")
+def schloemilch() -> Derivation:
+    """The map from $t$ to $t - c^2/t$ takes the half-line to the whole line. It leaves an odd
+    term, whose halves cancel once each is known to be finite."""
+    width, root = given("c > 0"), "(u + sqrt(u^2 + 4c^2))/2"
+    odd = "u/sqrt(u^2 + 4c^2) e^(-u^2)"
+    half = (
+        width.calc(f"int_0^oo {odd} du")
+        .eq(
+            "e^(4c^2) int_(2c)^oo e^(-v^2) dv",
+            by=put("u = sqrt(v^2 - 4c^2)", "v = sqrt(u^2 + 4c^2)", "2c", "oo"),
+        )
+        .eq("e^(4c^2) sqrt(pi)/2 (1 - erf(2c))", by=cite(gaussian_tail, c="2c"))
+    )
+    both = (
+        width.calc(f"int_(-oo)^oo {odd} du")
+        .eq(f"int_(-oo)^0 {odd} du + int_0^oo {odd} du", by=split(0))
+        .eq(
+            f"-int_0^oo w/sqrt(w^2 + 4c^2) e^(-w^2) dw + int_0^oo {odd} du",
+            by=put("u = -w", "w = -u", 0, "oo"),
+        )
+        .eq(0, by=(half, half))
+    )
+    gap = width.given("u in R").calc(f"{root} - c^2/({root})").eq("u")
+    whole = (
+        width.calc("int_0^oo e^(-(t - c^2/t)^2) dt")
+        .eq(
+            f"1/2 int_(-oo)^oo (e^(-u^2) + {odd}) du",
+            by=(put(f"t = {root}", "u = t - c^2/t", "-oo", "oo"), cite(gap, u="u", c="c")),
+        )
+        .eq(f"1/2 int_(-oo)^oo e^(-u^2) du + 1/2 int_(-oo)^oo {odd} du", by=linearity)
+        .eq("sqrt(pi)/2", by=(cite(gaussian_integral, a=1), both))
+    )
+    return width.proof(half, both, "Now change the variable.", whole)
+
+
+@result(
+    "An integral with a reciprocal exponent",
+    name="the reciprocal integral",
+    id="lemma.reciprocal_integral",
+)
+def reciprocal_integral() -> Derivation:
+    """Complete the square in $sqrt(x)$."""
+    return (
+        given("a > 0", "b > 0")
+        .calc("int_0^oo x^(-1/2) e^(-a x - b/x) dx")
+        .eq(
+            "2/sqrt(a) e^(-2 sqrt(a b)) int_0^oo e^(-(t - sqrt(a b)/t)^2) dt",
+            by=put("x = t^2/a", "t = sqrt(a x)", 0, "oo"),
+        )
+        .eq("sqrt(pi/a) e^(-2 sqrt(a b))", by=cite(schloemilch, c="(a b)^(1/4)"))
+    )

@@ -1,0 +1,72 @@
+"""Where the likelihood, or the likelihood times a prior, is greatest."""
+
+from symbolic.kernel import Facts
+from symbolic.proof import Context, Derivation
+from symbolic.proof.derivation import Claim
+from symbolic.proof.tools import discharge
+from symbolic.syntax import plain
+from symbolic.tactics.forms import ordered_sum
+from symbolic.tactics.logarithms import log_of
+from symbolic.tactics.maxima import Maximiser, Peak
+from symbolic.tactics.products import sum_of, summands
+from symbolic.tactics.refusals import NoMethod
+from symbolic.tactics.samples import Sample
+from symbolic.tactics.working import Working
+from symbolic.terms.binding import substitute
+from symbolic.terms.nodes import Apply, Sym, Term, call
+
+
+def estimate(sample: Sample, prior: Term | None = None) -> Derivation:
+    density, theta = sample.density, sample.theta
+    what = "posterior" if prior else "likelihood"
+    start: Term = sample.across("sum", call("ln", density.formula))
+    kernel, rest = sample.kernel, sample.rest
+    if prior:
+        facts = Facts.of((*sample.abstract.givens, sample.span.interior.holding(theta)))
+        terms = summands(log_of(facts, prior))
+        start = start + call("ln", prior)
+        kernel = ordered_sum([kernel, *(t for t in terms if theta.name in t.free)])
+        rest = ordered_sum([rest, *(t for t in terms if theta.name not in t.free)])
+    label = Apply(sample.fresh("ell", "g"), (theta,))
+
+    def attempt(context: Context) -> Peak:
+        return Maximiser(kernel, theta, sample.span, context.givens, label, what).peak()
+
+    abstract, peak = sample.settled(attempt)
+    if sample.span.is_discrete and peak.point not in sample.span.ends:
+        raise NoMethod(f"No method here finds the best whole number for {plain(theta)}.")
+    known = sample.concrete(abstract)
+    anywhere = sample.concrete(abstract, peak.elsewhere[0])
+    logarithm = Working(anywhere.givens, start).then(
+        sum_of([kernel, rest]), ("laws of logarithms",)
+    )
+    name = Sym(
+        theta.name + ("MAP" if prior else "ML")
+        if "_" in theta.name
+        else f"{theta.name}_{'MAP' if prior else 'ML'}"
+    )
+    value = sample.in_full(Working(known.givens, peak.point, name))
+    if not value.steps:
+        value.then(value.line)
+    elsewhere = sample.concrete(abstract, *peak.elsewhere)
+    lower = elsewhere.closed(discharge(elsewhere.givens, peak.theorem))
+    names = ((label, lower.left), (substitute(label, {theta.name: name}), lower.right))
+    claims = [Claim(lower.statement, lower, names), value.claim(known)]
+    subject = "log-likelihood plus the log-prior" if prior else "log-likelihood"
+    parts = [
+        *sample.confinement(),
+        (f"The {subject} is",),
+        logarithm,
+        ("Leave out the terms free of ", theta, ", and call the rest ", label, "."),
+        *peak.parts,
+        ("So the estimate is",),
+        value,
+    ]
+    title = "Posterior mode" if prior else "Maximum-likelihood estimate"
+    lead = (
+        *(("The prior is proportional to ", prior, ". ") if prior else ()),
+        f"The {what} is greatest at ",
+        name,
+        " alone:",
+    )
+    return density.page(title, elsewhere, parts, claims, lead, value.line)

@@ -1,0 +1,356 @@
+"""The next move for an integral: a kernel if one fits, or else a step towards one."""
+
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cached_property
+
+from symbolic.kernel import Facts, Refusal, Theorem
+from symbolic.kernel.axioms import FundamentalTheorem, Linearity, Split
+from symbolic.lemmas import gaussian, kernels
+from symbolic.lemmas.integrals import beta_integral, gamma_integral
+from symbolic.proof.tools import Givens, algebra, chain, inside, rewrite
+from symbolic.tactics.antiderivatives import antiderivative
+from symbolic.tactics.forms import neat, tidy, written
+from symbolic.tactics.kernels import Kernel, by_kernel
+from symbolic.tactics.pieces import breaks, resolved
+from symbolic.tactics.products import (
+    Product,
+    factored,
+    grouped,
+    is_call,
+    linear,
+    logarithm,
+    number,
+    polynomial,
+    power_of,
+    rate_of,
+    separated,
+    sign,
+    whole,
+)
+from symbolic.tactics.refusals import NoMethod, named, require_convergence
+from symbolic.tactics.substitutions import POSITIVE, Changes, cleaned, magnitude
+from symbolic.tactics.working import Link
+from symbolic.terms.nodes import (
+    INFINITY,
+    ONE,
+    REALS,
+    TWO,
+    ZERO,
+    Add,
+    Bind,
+    Interval,
+    Member,
+    Pow,
+    Rel,
+    Term,
+    call,
+    rel,
+)
+
+MOST_LOGARITHMS = 4
+GAUSSIAN = (
+    gaussian.gaussian_integral,
+    gaussian.odd_gaussian_integral,
+    gaussian.second_gaussian_integral,
+)
+
+
+def _ln(x: Term) -> Term:
+    return call("ln", x)
+
+
+# For each base of a kernel: the parameter in its exponent, and what differentiating brings down.
+Weight = tuple[str, Callable[[Term], Term]]
+BY_A: Weight = ("a", _ln)
+BY_MINUS_A: Weight = ("a", lambda x: -_ln(x))
+BY_B: Weight = ("b", lambda x: _ln(1 - x))
+BY_C: Weight = ("c", lambda x: -_ln(1 + x))
+TOWARDS: Weight = ("a", lambda x: -x)
+INWARDS: Weight = ("b", lambda x: -(1 / x))
+
+
+def next_move(binder: Bind, givens: Givens) -> Link:
+    integral = Integral(binder, givens)
+    for move in (
+        integral.at_a_break,
+        integral.by_antiderivative,
+        integral.by_kernel,
+        integral.mixture,
+        integral.onto_the_unit_interval,
+        integral.nested_function,
+        integral.centred,
+        integral.folded,
+        integral.power,
+        integral.from_zero,
+        integral.scaled,
+        integral.multiplied_out,
+    ):
+        if link := move():
+            return link
+    raise NoMethod(f"No method here finds {named(binder)}.")
+
+
+class Integral:
+    """The integrand is a constant times `powers` times e^`exponent`."""
+
+    def __init__(self, binder: Bind, givens: Givens) -> None:
+        self.binder, self.givens, self.x = binder, givens, binder.variable
+        self.outer, self.facts = Facts.of(givens), Facts.of(inside(givens, binder))
+        self.low, self.high = (
+            end if end in REALS.children else self.outer.normal(end)
+            for end in binder.domain.children
+        )
+        self.span = Interval(self.low, self.high)
+        self.is_finite = self.low != -INFINITY and self.high != INFINITY
+        self.changes = Changes(binder, givens)
+
+    @cached_property
+    def parts(self) -> tuple[Product, Product]:
+        return separated(self.facts, factored(self.facts, self.binder.body), self.x)
+
+    @cached_property
+    def powers(self) -> dict[Term, Term]:
+        return {base: e for base, e in self.parts[1].powers if self._varies(base)}
+
+    @cached_property
+    def exponent(self) -> Term:
+        return logarithm(power for power in self.parts[1].powers if power[0] not in self.powers)
+
+    @cached_property
+    def weights(self) -> dict[Term, Term]:
+        """The factors that can be multiplied out."""
+        return {b: e for b, e in self.powers.items() if isinstance(b, Add) and (whole(e) or 0) > 0}
+
+    @cached_property
+    def core(self) -> list[Term]:
+        """The bases that multiplying out will not remove, with those under a logarithm."""
+        found = []
+        for base, exponent in self.powers.items():
+            if (whole(exponent) or 0) <= 0:
+                found.append(base)
+            else:
+                found += [part.children[0] for part in base.walk() if is_call(part, "ln")]
+        return [base for base in dict.fromkeys(found) if self._varies(base)]
+
+    def _varies(self, term: Term) -> bool:
+        return self.x.name in term.free
+
+    def _nested(self) -> Iterator[Term]:
+        """What depends on x within the exponent or within a base of the core."""
+        for term in (self.facts.normal(self.exponent), *self.core):
+            yield from (part for part in term.walk() if self._varies(part))
+
+    def _root(self, base: Term) -> Term | None:
+        line = linear(self.facts, base, self.x)
+        return self.outer.normal(-line[0] / line[1]) if line and sign(self.outer, line[1]) else None
+
+    def _split(self, point: Term) -> Theorem:
+        return Theorem(self.givens, Split(self.binder, point))
+
+    def at_a_break(self) -> Link | None:
+        for point in breaks(self.facts, self.binder.body, self.x):
+            if self.outer.holds(Member(point, self.span)):
+                theorem = self._split(point)
+                for n, part in enumerate(theorem.right.children):
+                    assert isinstance(part, Bind)
+                    body = resolved(Facts.of(inside(self.givens, part)), part.body)
+                    same = algebra(self.givens, part, Bind(part.op, self.x, part.domain, body))
+                    moved = rewrite(self.givens, theorem.right, (n,), same)
+                    theorem = chain(self.givens, theorem, moved)
+                return Link(theorem, ("split the integral at ", Rel("=", self.x, point)))
+        if not self.parts[0].coefficient:
+            return Link(algebra(self.givens, self.binder, ZERO), ("the integrand is zero",))
+        return None
+
+    def by_antiderivative(self) -> Link | None:
+        ends = (self.low, self.high)
+        if not self.is_finite or any(self._root(base) in ends for base in self.core):
+            return None
+        if (function := antiderivative(self.facts, self.binder.body, self.x)) is None:
+            return None
+        with suppress(Refusal):
+            theorem = Theorem(self.givens, FundamentalTheorem(self.binder, function))
+            value = algebra(self.givens, theorem.right, neat(self.outer, theorem.right))
+            return Link(chain(self.givens, theorem, value), ("an antiderivative is ", function))
+        return None
+
+    def _matched(self, *bases: tuple[Term, Weight]) -> tuple[list[Term], tuple[Weight, ...]] | None:
+        """The exponents of these bases and the weights for their logarithms, if that is all."""
+        rest, exponents, weights = dict(self.powers), [], list[Weight]()
+        for base, weight in bases:
+            base = self.facts.normal(base)
+            exponents.append(rest.pop(base, ZERO))
+            if (count := whole(rest.pop(_ln(base), ZERO))) not in range(MOST_LOGARITHMS + 1):
+                return None
+            weights += [weight] * (count or 0)
+        return None if rest or any(map(self._varies, exponents)) else (exponents, tuple(weights))
+
+    def by_kernel(self) -> Link | None:
+        for kernel, values in self._kernels():
+            return by_kernel(kernel, values, self.binder, self.givens)
+        return None
+
+    def _kernels(self) -> Iterator[tuple[Kernel, dict[str, Term]]]:
+        x, low, high = self.x, self.low, self.high
+        if self.exponent != ZERO:
+            yield from self._exponential_kernels()
+        elif self.span == POSITIVE:
+            if found := self._matched((x, BY_A), (1 + x, BY_C)):
+                (p, q), by = found
+                yield Kernel(kernels.half_line_beta_integral, by), {"a": p + 1, "c": -q}
+        elif low == ZERO:
+            if found := self._matched((x, BY_A)):
+                yield Kernel(kernels.power_rule, found[1]), {"a": found[0][0] + 1, "c": high}
+            if high == ONE and (found := self._matched((x, BY_A), (1 - x, BY_B))):
+                (p, q), by = found
+                yield Kernel(beta_integral, by), {"a": p + 1, "b": q + 1}
+        elif high == INFINITY and self.outer.holds(rel(low, ">", 0)):
+            if found := self._matched((x, BY_MINUS_A)):
+                yield Kernel(kernels.power_tail, found[1]), {"a": -found[0][0] - 1, "c": low}
+
+    def _exponential_kernels(self) -> Iterator[tuple[Kernel, dict[str, Term]]]:
+        terms = grouped(self.facts, self.exponent, self.x)
+        degrees = {power_of(varying, self.x): c for varying, c in terms.items()}
+        n = whole(self.powers.get(self.x, ZERO))
+        if self.span == REALS and set(degrees) == {TWO}:
+            if set(self.powers) <= {self.x} and n in range(len(GAUSSIAN)):
+                yield Kernel(GAUSSIAN[n or 0]), {"a": -next(iter(degrees.values()))}
+        if self.span == POSITIVE and (found := self._matched((self.x, BY_A))):
+            (p,), by = found
+            if set(degrees) == {ONE}:
+                yield Kernel(gamma_integral, by), {"a": p + 1, "b": -degrees[ONE]}
+            twice = number(self.outer, 2 * p + 1)
+            if set(degrees) == {ONE, -ONE} and not by and twice in range(-8, 9, 2):
+                by = (TOWARDS if twice > 0 else INWARDS,) * abs(int(twice or 0) // 2)
+                values = {"a": -degrees[ONE], "b": -degrees[-ONE]}
+                yield Kernel(kernels.reciprocal_integral, by), values
+
+    def mixture(self) -> Link | None:
+        """Terms with different exponentials each want their own change of variable."""
+        for base in self.weights:
+            if any(isinstance(p, Pow) and self._varies(p.exponent) for p in base.walk()):
+                if not any(self._varies(part) and is_call(part, "ln") for part in base.walk()):
+                    return self.multiplied_out()
+        return None
+
+    def onto_the_unit_interval(self) -> Link | None:
+        if not self.is_finite or self.exponent != ZERO or self.span == Interval(ZERO, ONE):
+            return None
+        at_ends = self.facts.normal((self.x - self.low) * (self.high - self.x))
+        for base in self.core:
+            is_both = self.x.name not in self.facts.normal(at_ends / base).free
+            if not is_both and self._root(base) not in (self.low, self.high):
+                return None
+        return self.changes.affine(self.low, self.high - self.low) if self.core else None
+
+    def _ratios(self) -> Iterator[tuple[Term, Product]]:
+        """The varying terms c f(x) of the exponent, and of each base that is a multiple of 1 ± c f."""
+        for varying, c in grouped(self.facts, self.exponent, self.x).items():
+            yield c, varying
+        for base in self.core:
+            groups = sorted(grouped(self.facts, base, self.x).items(), key=self._leads)
+            if len(groups) == 2:
+                (first, a), (second, b) = groups
+                yield b / a, second.over(self.facts, first)
+
+    def _leads(self, group: tuple[Product, Term]) -> tuple[bool, int]:
+        return sign(self.facts, group[1]) < 0, len(group[0].powers)
+
+    def nested_function(self) -> Link | None:
+        if any(isinstance(part, Pow) and self._varies(part.exponent) for part in self._nested()):
+            for c, varying in self._ratios():
+                if rate := rate_of(self.facts, varying, self.x):
+                    return self.changes.exponential(magnitude(self.outer, c), rate)
+        if _ln(self.x) in self._nested():
+            falls = self.outer.holds(rel(self.high, "<=", 1))
+            return self.changes.logarithmic(-ONE if falls else ONE)
+        return None
+
+    def centred(self) -> Link | None:
+        """Measure from the point about which the integrand is a simple function."""
+        inner = [part.base for part in self._nested() if isinstance(part, Pow)]
+        alone = len(self.core) == 1 and self.exponent == ZERO and self.is_finite
+        for base in inner + self.core * (self.x not in self.core):
+            root = self._root(base) if isinstance(base, Add) else None
+            if root and (base in inner or alone or root in (self.low, self.high)):
+                return self.changes.affine(
+                    root, -ONE if sign(self.facts, self.x - root) < 0 else ONE
+                )
+        for term in (self.exponent, *self.core):
+            match polynomial(self.facts, term, self.x):
+                case [_, b, a] if b != ZERO:
+                    if term is self.exponent and not self.is_finite:
+                        require_convergence(self.givens, [rel(a, "<", 0)], self.binder)
+                    return self.changes.affine(-b / (2 * a), ONE, ("complete the square, and ",))
+        return None
+
+    def folded(self) -> Link | None:
+        """Bring the integral to the positive side."""
+        if self.outer.holds(rel(self.high, "<=", 0)):
+            return self.changes.affine(ZERO, -ONE)
+        if self.low == -INFINITY and self.high != INFINITY:
+            return self.changes.affine(self.high, -ONE)
+        if not self.outer.holds(Member(ZERO, self.span)):
+            return None
+        if self.weights:
+            return self.multiplied_out()
+        halves = self._split(ZERO)
+        left, right = halves.right.children
+        assert isinstance(left, Bind) and isinstance(right, Bind)
+        mirror = Changes(left, self.givens).affine(ZERO, -ONE)
+        first = rewrite(self.givens, halves.right, (0,), mirror.theorem)
+        second = rewrite(self.givens, first.right, (1,), cleaned(right, self.givens))
+        why = ("split at ", ZERO, ", and on the left ", *mirror.why)
+        return Link(chain(self.givens, halves, first, second), why)
+
+    def power(self) -> Link | None:
+        terms = grouped(self.facts, self.exponent, self.x)
+        if len(terms) > 1:
+            return None
+        for c, varying in self._ratios():
+            p = power_of(varying, self.x)
+            if p is None or p == ONE or not self.outer.holds(rel(self.low, ">=", 0)):
+                continue
+            is_even = (whole(self.powers.get(self.x, ZERO)) or 0) % 2 == 0
+            if terms and whole(p) == 2 and self.low != ZERO and is_even and not self.core:
+                return self._as_a_tail()
+            if terms and self.span == POSITIVE:
+                require_convergence(self.givens, [rel(c, "<", 0)], self.binder)
+            return self.changes.power(magnitude(self.outer, c), p)
+        return None
+
+    def _as_a_tail(self) -> Link | None:
+        if self.weights or self.is_finite:
+            return self.multiplied_out()
+        return Link(self._split(ZERO), ("start from ", ZERO, ", and take away the surplus"))
+
+    def from_zero(self) -> Link | None:
+        if self.low in (ZERO, -INFINITY) or (self.weights and self.core in ([], [self.x])):
+            return None
+        if not all(map(self._root, self.core)) or (self.x in self.core and self.exponent != ZERO):
+            return None
+        return self.changes.affine(self.low, ONE)
+
+    def scaled(self) -> Link | None:
+        if self.exponent != ZERO or len([base for base in self.core if base != self.x]) != 1:
+            return None
+        for c, varying in self._ratios():
+            if power_of(varying, self.x) == ONE and (c := magnitude(self.outer, c)) != ONE:
+                return self.changes.affine(ZERO, 1 / c)
+        return None
+
+    def multiplied_out(self) -> Link | None:
+        ends = (self.low, self.high)
+        weights = {b: e for b, e in self.weights.items() if self._root(b) not in ends}
+        if not (weights := weights or self.weights):
+            return None
+        steady, varying = self.parts
+        rest = varying.over(self.facts, chosen := Product(powers=tuple(weights.items())))
+        coefficients, bodies = [], []
+        for part, coefficient in grouped(self.facts, chosen.term, self.x).items():
+            more, body = separated(self.facts, factored(self.facts, part.term * rest.term), self.x)
+            coefficients.append(tidy(self.outer, coefficient * steady.term * more.term))
+            bodies.append(written(self.facts, body))
+        rule = Linearity(self.binder, tuple(coefficients), tuple(bodies))
+        return Link(Theorem(self.givens, rule), ("multiply out, and split the integral",))

@@ -1,0 +1,277 @@
+"""Find where a function of one variable is greatest, and prove that it is lower elsewhere."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from symbolic.kernel import Facts, Refusal, Theorem
+from symbolic.kernel.axioms import FirstDerivativeTest
+from symbolic.kernel.rules import Algebra, ByCases, Generalise, givens_inside
+from symbolic.kernel.statements import negation
+from symbolic.present.page import Prose
+from symbolic.proof.derivation import Display, Step
+from symbolic.proof.tools import Givens, algebra, chain, discharge
+from symbolic.syntax import plain
+from symbolic.tactics.forms import best, tidy
+from symbolic.tactics.logarithms import slope_of
+from symbolic.tactics.pieces import breaks, resolved
+from symbolic.tactics.products import (
+    Product,
+    factored,
+    grouped,
+    polynomial,
+    power_of,
+    rate_of,
+    sign,
+    whole,
+)
+from symbolic.tactics.ranges import End, Span
+from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
+from symbolic.tactics.working import Working, put
+from symbolic.terms.binding import fresh, substitute
+from symbolic.terms.nodes import (
+    INFINITY,
+    ONE,
+    ZERO,
+    And,
+    Interval,
+    Member,
+    Mul,
+    Rel,
+    Sym,
+    Term,
+    call,
+    derivative,
+    rel,
+)
+
+
+@dataclass(frozen=True)
+class Peak:
+    """`theorem` says that the function is lower than at `point`, where `elsewhere` holds."""
+
+    point: Term
+    elsewhere: Givens
+    theorem: Theorem
+    parts: tuple[Prose | Display, ...]
+
+
+@dataclass(frozen=True)
+class _Root:
+    """Where the slope changes sign, and what helps the kernel to see that it does."""
+
+    point: Term
+    monotone: Term | None = None  # a function of x in which the slope's critical factor is linear
+    slope: Term | None = None  # the slope with its linear factors written out
+
+
+class Maximiser:
+    """`label` names the function on the page, and `what` in messages."""
+
+    def __init__(
+        self, function: Term, x: Sym, span: Span, givens: Givens, label: Term, what: str
+    ) -> None:
+        self.function, self.x, self.span, self.givens = function, x, span, givens
+        self.label, self.what = label, what
+        self.within = (*givens, span.interior.holding(x))
+        self.outer, self.facts = Facts.of(givens), Facts.of(self.within)
+
+    def peak(self) -> Peak:
+        x = self.x
+        for point in breaks(self.facts, self.function, x):
+            if self.outer.holds(Member(point, self.span.interior.domain)):
+                with suppress(Refusal):
+                    return self._concluded(_Root(point), ())
+        if (
+            breaks(self.facts, self.function, x)
+            and resolved(self.facts, self.function) == self.function
+        ):
+            raise NoMethod(f"The {self.what} has corners, and no method here finds the highest.")
+        names = ((self.label, self.function),) * (self.function != x)
+        working = Working(self.within, derivative(self.function, x), names=names)
+        smooth = resolved(self.facts, self.function)
+        working.then(slope_of(self.facts, smooth, x), ("differentiate",))
+        try:
+            root = self._root(working.line)
+            with suppress(Refusal):
+                working.then(tidy(self.facts, working.line))
+            return self._concluded(root, (working.display, *self._solving(working.line, root)))
+        except Refusal:
+            reason = f"No point could be proved to be the maximum of the {self.what}."
+            raise NoMethod(reason, working.steps) from None
+        except CannotDerive as error:
+            error.steps = tuple(working.steps)
+            raise
+
+    def _require(self, claim: Term) -> None:
+        if not self.outer.holds(claim):
+            raise Needs(f"A maximum of the {self.what} inside the range", claim, self.outer)
+
+    def _root(self, slope: Term) -> _Root:
+        x, product = self.x, factored(self.facts, slope)
+        if not product.coefficient:
+            raise CannotDerive(f"The {self.what} is flat in {plain(x)}: it has no one maximum.")
+        if direction := sign(self.facts, slope):
+            return _Root(self._end(self.span.high if direction > 0 else self.span.low))
+        unknown = [(b, e) for b, e in product.powers if not sign(self.facts, b)]
+        critical = [(base, e) for base, e in unknown if x.name in base.free and (whole(e) or 1) % 2]
+        if len(critical) == 1:
+            rest = product.over(self.facts, Product(powers=((critical[0][0], ONE),))).term
+            if not (direction := sign(self.facts, rest)):
+                raise Needs(f"A maximum of the {self.what}", rel(rest, ">", 0), self.facts)
+            factor = direction * critical[0][0]
+            if root := self._of_binomial(factor) or self._of_quadratic(factor, direction * rest):
+                return root
+        elif not critical:
+            raise Needs(f"A maximum of the {self.what}", rel(slope, "<", 0), self.facts)
+        equation = plain(rel(slope, "=", 0))
+        raise NoMethod(f"No single closed-form root of {equation} was found for {plain(x)}.")
+
+    def _end(self, end: End) -> Term:
+        towards = f"The {self.what} keeps rising towards {plain(self.x)} = {plain(end.value)}"
+        if end.is_finite and end.included:
+            try:
+                self.outer.normal(substitute(self.function, {self.x.name: end.value}))
+                return end.value
+            except Refusal as refusal:
+                if isinstance(claim := refusal.missing, Rel) and not self.outer.holds(
+                    negation(claim)
+                ):
+                    self._require(claim)
+        raise CannotDerive(f"{towards}, so it has no maximum.")
+
+    def _of_binomial(self, factor: Term) -> _Root | None:
+        """The factor is a + b f(x), where f is a power, an exponential or the logarithm."""
+        x, facts = self.x, self.facts
+        groups = sorted(grouped(facts, factor, x).items(), key=lambda group: len(group[0].powers))
+        groups = [(Product(), ZERO)] * (len(groups) == 1) + groups
+        if len(groups) != 2:
+            return None
+        (first, a), (second, b) = groups
+        f, level = second.over(facts, first), -a / b
+        if not sign(facts, first.term) > 0:
+            return None
+        limits: tuple[Term, Term]
+        if (p := power_of(f, x)) == ONE:
+            rate, point, limits = ONE, level, (-INFINITY, INFINITY)
+        elif p and facts.holds(rel(x, ">", 0)):
+            rate, point, limits = p, level ** (1 / p), (ZERO, INFINITY)
+        elif k := rate_of(facts, f, x):
+            rate, point, limits = k, call("ln", level) / k, (ZERO, INFINITY)
+        elif f.term == call("ln", x):
+            rate, point, limits = ONE, call("exp", level), (-INFINITY, INFINITY)
+        else:
+            return None
+        if not (direction := sign(self.outer, rate)):
+            self._require(rel(rate, ">", 0))
+        left, right = (
+            self._near(a, b, f.term, end, limit)
+            for end, limit in zip(self.span.ends, limits[::direction], strict=True)
+        )
+        if self.outer.holds(And((rel(left, "<", 0), rel(right, ">", 0)))):
+            raise CannotDerive(
+                f"The only stationary point of the {self.what}, {plain(x)} ="
+                f" {plain(tidy(self.outer, point))}, is a minimum."
+            )
+        self._require(rel(left, ">", 0))
+        self._require(rel(right, "<", 0))
+        return _Root(best(self.outer, tidy(self.outer, point)), None if p == ONE else f.term)
+
+    def _near(self, a: Term, b: Term, f: Term, end: Term, limit: Term) -> Term:
+        """A term with the sign of a + b f(x) at one end of the range."""
+        with suppress(Refusal):
+            return self.outer.normal(a + b * substitute(f, {self.x.name: end}))
+        return b if limit == INFINITY else -b if limit == -INFINITY else a
+
+    def _of_quadratic(self, factor: Term, rest: Term) -> _Root | None:
+        match polynomial(self.facts, factor, self.x):
+            case [c, b, a]:
+                self._require(rel(a, ">" if sign(self.outer, a) > 0 else "<", 0))
+                self._require(rel(b**2 - 4 * a * c, ">", 0))
+                radical = call("sqrt", self.outer.normal(b**2 - 4 * a * c))
+                falling, rising = ((-b + s * radical) / (2 * a) for s in (-1, 1))
+                slope = Mul((rest, a, self.x - rising, self.x - falling))
+                return _Root(tidy(self.outer, falling), slope=slope)
+        return None
+
+    def _solving(self, slope: Term, root: _Root) -> Iterator[Prose | Display]:
+        """The equation for the stationary point, if the kernel can follow it both ways."""
+        if root.point in self.span.ends:
+            return
+        zero, solved = rel(slope, "=", 0), rel(self.x, "=", root.point)
+        with suppress(Refusal):
+            there = Theorem((*self.within, zero), Algebra(solved))
+            back = Theorem((*self.within, solved), Algebra(zero))
+            step = Step(solved, there.givens, ("solve for ", self.x), there, "iff", converse=back)
+            yield ("Set it to zero.",)
+            yield Display(zero, (step,))
+
+    def _concluded(self, root: _Root, parts: tuple[Prose | Display, ...]) -> Peak:
+        x, point, (low, high) = self.x, root.point, self.span.ends
+        sides = [op for op, end in (("<", low), (">", high)) if point != end]
+        for bound in self._bounds(point):
+            self._require(bound)
+        elsewhere = (self.within[-1], *[rel(x, "!=", point)] * (len(sides) == 2))
+        givens = (*self.givens, *elsewhere)
+        cases = tuple(rel(x, op, point) for op in sides)
+        theorem = Theorem(givens, ByCases(cases, tuple(self._lower(root, op) for op in sides)))
+        at_peak = substitute(self.label, {x.name: point})
+        names = ((self.label, theorem.left), (at_peak, theorem.right)) * (self.function != x)
+        step = Step(theorem.statement, givens, ("the first-derivative test",), theorem, "<")
+        signs: Prose
+        if len(sides) == 2:
+            signs = ("The slope is positive for ", cases[0], " and negative for ", cases[1])
+        else:
+            signs = (f"The slope is {'positive' if sides == ['<'] else 'negative'} throughout",)
+        closing = (*signs, ", so at every point other than ", point)
+        return Peak(
+            point,
+            elsewhere,
+            theorem,
+            (*parts, closing, Display(theorem.left, (step,), names=names)),
+        )
+
+    def _bounds(self, point: Term) -> list[Term]:
+        ends = ((self.span.low, "<"), (self.span.high, ">"))
+        return [
+            rel(end.value, op, point) for end, op in ends if end.is_finite and end.value != point
+        ]
+
+    def _lower(self, root: _Root, op: str) -> Theorem:
+        """The function is lower than at the root, on one side of it."""
+        x, point = self.x, root.point
+        givens = (*self.within, *self._bounds(point), rel(x, op, point))
+        facts, at_root = Facts.of(givens), {x.name: point}
+        top, function = substitute(self.function, at_root), resolved(facts, self.function)
+        if function != self.function and facts.holds(direct := rel(self.function, "<", top)):
+            return Theorem(givens, Algebra(direct))
+        slope, wanted = derivative(function, x), ">" if op == "<" else "<"
+        helpers = [self._ordered(root.monotone, op, point, givens)] if root.monotone else []
+        form = root.slope or slope
+        signed = Theorem(givens, Algebra(rel(form, wanted, 0)), helpers)
+        signed = chain(givens, algebra(givens, slope, form), signed)
+        s = fresh("s", And((x, function, *givens)).free)
+        between = Interval(x, point) if op == "<" else Interval(point, x)
+        there = givens_inside(givens, s, between)
+        each = put(signed, {x.name: s}, there)
+        renamed = derivative(substitute(function, {x.name: s}), s)
+        each = chain(there, algebra(there, renamed, each.left), each)
+        compared = Theorem(
+            givens, FirstDerivativeTest(Theorem(givens, Generalise(s, between, each)))
+        )
+        if op == "<":
+            compared = Theorem(givens, Algebra(rel(compared.right, "<", compared.left)), [compared])
+        links = (
+            algebra(givens, self.function, function),
+            compared,
+            algebra(givens, compared.right, top),
+        )
+        return discharge(givens, chain(givens, *links))
+
+    def _ordered(self, f: Term, op: str, point: Term, givens: Givens) -> Theorem:
+        """How f(x) compares with f(point), proved for a symbol in place of the point."""
+        r = fresh("r", And((f, *givens)).free)
+        general = (*self.within, self.span.interior.holding(r), rel(self.x, op, r))
+        at_r = substitute(f, {self.x.name: r})
+        order = "<" if Facts.of(general).holds(rel(f, "<", at_r)) else ">"
+        return put(Theorem(general, Algebra(rel(f, order, at_r))), {r.name: point}, givens)

@@ -1,0 +1,163 @@
+"""The questions whose answer is an expectation."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import replace
+
+from symbolic.kernel import Facts, Refusal
+from symbolic.present.page import Prose
+from symbolic.proof import Context, Derivation
+from symbolic.proof.derivation import Step
+from symbolic.proof.tools import chain, inside, rewrite
+from symbolic.syntax import plain
+from symbolic.tactics.density import Density, work_out_or_propose
+from symbolic.tactics.forms import best, neat, ordered_sum, tidy, times
+from symbolic.tactics.logarithms import log_of, slope_of
+from symbolic.tactics.pieces import breaks
+from symbolic.tactics.products import sum_of
+from symbolic.tactics.refusals import CannotDerive, NoMethod
+from symbolic.tactics.working import Working, settled
+from symbolic.terms.binding import fresh
+from symbolic.terms.nodes import (
+    ONE,
+    REALS,
+    ZERO,
+    Add,
+    And,
+    Apply,
+    Member,
+    Rel,
+    Sym,
+    Term,
+    call,
+    derivative,
+    rel,
+)
+
+
+def expected(function: Term) -> Term:
+    return Apply(Sym("E"), (function,))
+
+
+def _worked(
+    context: Context,
+    start: Term,
+    label: Term,
+    may_assume: Callable[[Term], bool] = lambda condition: False,
+) -> tuple[Context, Working]:
+    def attempt(known: Context) -> Working:
+        return work_out_or_propose(Working(known.givens, start, label))
+
+    return settled(context, attempt, may_assume)
+
+
+def _page(density: Density, title: str, idea: Prose, found: tuple[Context, Working]) -> Derivation:
+    context, working = found
+    return density.page(title, context, [idea, working], [working.claim(context)])
+
+
+def _verb(density: Density) -> str:
+    return "Sum" if density.span.is_discrete else "Integrate"
+
+
+def normaliser(density: Density) -> Derivation:
+    try:
+        found = density.total
+    except NoMethod:
+        found = _worked(density.context(), density.mean_of(ONE), Sym("Z"))
+    idea = (f"{_verb(density)} over the support. Dividing by the total gives a distribution.",)
+    return _page(density, "Normaliser", idea, found)
+
+
+def expectation(density: Density, function: Term, title: str) -> Derivation:
+    found = _worked(density.context(function), density.mean_of(function), expected(function))
+    idea = (f"{_verb(density)} ", function, " times ", density.label, " over the support.")
+    return _page(density, title, idea, found)
+
+
+def mgf(density: Density) -> Derivation:
+    t = fresh("t", density.symbols | density.x.free)
+    function = call("exp", t * density.x)
+    context = density.context(t)
+    is_open = t.name not in And(context.stated).free
+
+    def may_assume(condition: Term) -> bool:
+        """Where the function exists is part of the answer, unless the givens have settled it."""
+        is_gap = isinstance(condition, Rel) and condition.op == "!="
+        return t.name in condition.free and (is_open or is_gap)
+
+    label = Apply(Sym("M"), (t,))
+    idea = (label, " is the expectation of ", function, ".")
+    found = _worked(context, density.mean_of(function), label, may_assume)
+    return _page(density, "Moment generating function", idea, found)
+
+
+def variance(density: Density) -> Derivation:
+    x, label = density.x, Apply(Sym("var"), (density.x,))
+    context, mean = _worked(density.context(), density.mean_of(x), expected(x))
+    if density.span.domain == REALS and mean.theorem:
+        square = (x if mean.line == ZERO else x - mean.line) ** 2
+        context, spread = _worked(context, density.mean_of(square), label)
+        parts = [("First the mean.",), mean, ("Then the mean square distance from it.",), spread]
+        return density.page("Variance", context, parts, [spread.claim(context)])
+    context, second = _worked(context, density.mean_of(x**2), expected(x**2))
+    names = ((expected(x**2), second.start), (expected(x), mean.start))
+    whole = Working(context.givens, Add((second.start, -(mean.start**2))), label, names)
+    line, why = Add((second.line, -(mean.line**2))), ("the moments from above",)
+    if second.theorem and mean.theorem:
+        first = rewrite(context.givens, whole.start, (0,), second.theorem)
+        both = rewrite(context.givens, first.right, (1, 0, 0), mean.theorem)
+        whole.add(chain(context.givens, first, both), why)
+    else:
+        whole.steps.append(Step(Rel("=", whole.start, line), context.givens, why))
+    with suppress(Refusal):
+        whole.then(best(Facts.of(context.givens), line))
+    closing = ("Then take the square of the mean from the second moment.",)
+    parts = [("First two moments.",), mean, second, closing, whole]
+    return density.page("Variance", context, parts, [whole.claim(context)])
+
+
+def entropy(density: Density) -> Derivation:
+    x, label = density.x, Apply(Sym("H"), (density.x,))
+
+    def attempt(context: Context) -> Working:
+        raw, split = [], []
+        for piece in density.pieces:
+            binder = piece.span.total(x, times(piece.formula, call("ln", piece.formula)))
+            logarithm = log_of(Facts.of(inside(context.givens, binder)), piece.formula)
+            raw.append(-binder)
+            split.append(-piece.span.total(x, times(piece.formula, logarithm)))
+        working = Working(context.givens, ordered_sum(raw), label)
+        if split != raw and not density.span.choices:
+            working.then(ordered_sum(split), ("laws of logarithms",))
+        return work_out_or_propose(working)
+
+    idea = ("The entropy is the expectation of ", -call("ln", density.label), ".")
+    return _page(density, "Entropy", idea, settled(density.context(), attempt))
+
+
+def fisher(density: Density, theta: Sym) -> Derivation:
+    x, context = density.x, density.context()
+    if theta.name in And(tuple(piece.span.domain for piece in density.pieces)).free:
+        raise CannotDerive(
+            f"The support depends on {plain(theta)}, so the model is not regular and has no Fisher"
+            " information in the usual sense."
+        )
+    scores, totals = [], []
+    for piece in density.pieces:
+        within = (*context.givens, Member(x, piece.span.domain))
+        kinks = breaks(Facts.of(within), piece.formula, x)
+        within += tuple(rel(x, "!=", point) for point in kinks)
+        facts = Facts.of(within)
+        score = Working(within, derivative(call("ln", piece.formula), theta))
+        logarithm = log_of(facts, piece.formula)
+        score.then(derivative(logarithm, theta), ("laws of logarithms",))
+        score.then(slope_of(facts, logarithm, theta), ("differentiate",))
+        square = tidy(facts, score.line**2) if kinks else neat(facts, score.line) ** 2
+        scores += [score, *[Working(within, score.line**2).then(square)] * bool(kinks)]
+        totals.append(piece.span.total(x, times(square, piece.formula)))
+    context, working = _worked(context, sum_of(totals), Apply(Sym("I"), (theta,)))
+    idea = ("The information is the mean square of the score, which is",)
+    parts = [idea, *scores, ("So",), working]
+    page = density.page("Fisher information", context, parts, [working.claim(context)])
+    return replace(page, general=theta.free)
