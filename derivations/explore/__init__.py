@@ -8,7 +8,7 @@ from symbolic.terms.outcomes import BadInput
 # Each name loads on first use, so that `learn` does not wait for matplotlib.
 _HOMES = {
     "laws": "distribution",
-    "curves": "plot_density plot_beta plot_binomial",
+    "curves": "plot_density plot_beta plot_binomial plot_categorical",
     "updating": "plot_log_likelihood plot_update plot_sequence",
     "simplex": "plot_dirichlet plot_dirichlet_surface plot_marginals",
     "smoothing": "plot_histogram plot_kernel plot_neighbours plot_smoothing",

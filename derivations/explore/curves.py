@@ -1,15 +1,17 @@
 """A density or a mass function of one variable."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from typing import Any
 
 import numpy as np
 
 from derivations.explore import style
 from derivations.explore.distributions import Distribution
-from derivations.explore.laws import distribution, named, number
+from derivations.explore.laws import components, distribution, named, number
 from derivations.explore.logs import Array
 from derivations.explore.style import Axes, rounded
+from symbolic.terms.outcomes import BadInput
 
 MOST_BARS = 150
 
@@ -40,15 +42,30 @@ def plot_density(
     (ax,) = style.panels(ax)
     draw(ax, law, view, shaded=shaded)
     _mark(ax, law, view[1] - view[0])
-    title = law.name
     if abs(law.log_total) > 1e-3:
-        total = f"{np.exp(law.log_total):.4g}" if abs(law.log_total) < 700 else "total"
-        ax.plot([], [], " ", label=f"divided by its total, {total}".removesuffix(", total"))
-    style.label(ax, x, "probability" if law.support.discrete else "density", title)
+        ax.plot([], [], " ", label=f"divided by its total, {Decimal(law.log_total).exp():.4g}")
+    style.label(ax, x, "probability" if law.support.discrete else "density", law.name)
     if law.support.discrete:
         ax.locator_params("x", integer=all(p == round(p) for p in law.support.points))
-    style.legend(ax, _clear_corner(law, view))
+    crown(ax, law)
     return ax
+
+
+def crown(ax: Axes, law: Distribution) -> None:
+    """Sets the legend above the curves, where it hides nothing."""
+    room = style.room_for_legend(ax)
+    if not law.poles:
+        ax.set_ylim(top=max(ax.get_ylim()[1], _tallest(ax) / room))
+    for line in ax.lines:
+        if line.get_gid() in ("mean", "estimate"):
+            line.set_ydata([0, room])
+    left = law.quantile(0.5) > np.mean(ax.get_xlim())
+    style.legend(ax, "upper " + ("center" if len(law.poles) > 1 else "left" if left else "right"))
+
+
+def _tallest(ax: Axes) -> float:
+    curves = [line.get_ydata().max() for line in ax.lines if line.get_gid() == "curve"]
+    return min(max(curves + [bar.get_height() for bar in ax.patches]), ax.get_ylim()[1])
 
 
 def plot_beta(a: float, b: float, ax: Axes = None, **options: Any) -> Axes:
@@ -57,6 +74,18 @@ def plot_beta(a: float, b: float, ax: Axes = None, **options: Any) -> Axes:
 
 def plot_binomial(n: int, mu: float, ax: Axes = None, **options: Any) -> Axes:
     return plot_density(named("Bin", "m", N=n, mu=mu), ax=ax, **options)
+
+
+def plot_categorical(mu: Any, names: Sequence[Any] | None = None, ax: Axes = None) -> Axes:
+    """One bar for each category. `mu` is a list of probabilities, or a mapping from the names."""
+    shares, labels = components(mu, names, "mu")
+    if min(shares) < 0 or abs(sum(shares) - 1) > 1e-9:
+        raise BadInput(f"Probabilities are at least 0 and sum to 1. These sum to {sum(shares):g}.")
+    (ax,) = style.panels(ax)
+    ax.bar(places := range(1, len(shares) + 1), shares, color=style.BLUE, alpha=0.6)
+    style.label(ax, "category", "probability", "Categorical distribution")
+    ax.set_xticks(places, labels or map(str, places), parse_math=False)
+    return ax
 
 
 def abscissae(law: Distribution, view: tuple[float, float]) -> Array:
@@ -69,7 +98,13 @@ def abscissae(law: Distribution, view: tuple[float, float]) -> Array:
     knots, inset = law.grid[0], (high - low) * np.geomspace(1e-9, 0.01, 25)
     x = np.r_[np.linspace(low, high, 401), knots[:: 1 + knots.size // 300], low + inset]
     x = np.unique(np.r_[x, high - inset, law.modes])
-    return x[(low <= x) & (x <= high) & (law.support.low < x) & (x < law.support.high)]
+    return x[
+        (low <= x)
+        & (x <= high)
+        & (law.support.low < x)
+        & (x < law.support.high)
+        & ~np.isin(x, law.poles)
+    ]
 
 
 def draw(
@@ -84,7 +119,7 @@ def draw(
     x = abscissae(law, view)
     y = law.pdf(x) if heights is None else heights
     low, high, words = shaded or (-np.inf, np.inf, "")
-    top, limits = _ceiling(law, x, y) * 1.3, view
+    top, limits = _ceiling(law, x, y) * 1.08, view
     if law.support.discrete and x.size <= MOST_BARS:
         inside, gap = (low <= x) & (x <= high), min(np.diff(np.sort(x)), default=1)
         ax.bar(x[inside], y[inside], 0.8 * gap, color=colour, alpha=0.6, label=words)
@@ -119,15 +154,11 @@ def _mark(ax: Axes, law: Distribution, width: float) -> None:
     mark = {"color": "black", "linestyle": "", "clip_on": False, "gid": "mode", "zorder": 4}
     if law.poles:
         top = [ax.get_ylim()[1]] * len(law.poles)
+        rising = law.pdf(np.clip(law.poles, *abscissae(law, ax.get_xlim())[[0, -1]]))
+        ax.vlines(law.poles, np.minimum(rising, top), top, color=style.BLUE)
         ax.plot(law.poles, top, marker="^", label=f"unbounded at {places}", **mark)
     elif law.modes:
         heights = [law.pdf(mode) for mode in law.modes]
         ax.plot(law.modes, heights, marker="o", markersize=5, label=f"mode {places}", **mark)
     else:
         ax.plot([], [], " ", label="no single mode")
-
-
-def _clear_corner(law: Distribution, view: tuple[float, float]) -> str:
-    if len(law.modes) > 1 and not law.support.discrete:
-        return "upper center"
-    return "upper left" if law.quantile(0.5) > sum(view) / 2 else "upper right"

@@ -5,68 +5,13 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import optimize, special
+from scipy import optimize
 
 from derivations.explore.logs import Array
+from derivations.explore.supports import Support
 from symbolic.terms.outcomes import BadInput
 
-FARTHEST = 1e100
-LARGEST = 1e10  # of a count or a shape: past it, ln Gamma has too few digits after the point
 _MOST_KNOTS = 200_000
-
-
-@dataclass(frozen=True)
-class Support:
-    """An interval, the whole numbers in it, or a few listed points."""
-
-    low: float
-    high: float
-    discrete: bool = False
-    points: tuple[float, ...] = ()
-    reach: float = FARTHEST  # beyond it, a tail is continued as a power
-
-    def contains(self, x: Array) -> Array:
-        if self.points:
-            return np.isin(x, self.points)
-        return (self.low <= x) & (x <= self.high) & (np.round(x) == x if self.discrete else True)
-
-    def knots(self) -> Array:
-        """A first grid, which reaches every scale."""
-        if self.points:
-            return np.unique(self.points)
-        if self.discrete:
-            steps = np.union1d(np.arange(1000), np.geomspace(1000, LARGEST, 300).round())
-            k = np.r_[self.low + steps, self.high - steps, steps, -steps]
-            return np.unique(k[np.isfinite(k) & self.contains(k)])
-        x = self.point(np.sinh(np.linspace(-1, 1, 801) * np.arcsinh(np.log(FARTHEST))))
-        # Next to an end that is not zero, a float has few digits left for the distance.
-        for end in filter(np.isfinite, (self.low, self.high)):
-            x = x[abs(x - end) > 1e-14 * abs(end)]
-        return np.unique(x[abs(x) <= self.reach])
-
-    def point(self, t: Array) -> Array:
-        """The real line is mapped onto the support, so that a power at an end becomes a decay."""
-        low, high = self.low, self.high
-        if self.discrete:
-            return np.round(t)
-        if np.isfinite(low) and np.isfinite(high):
-            inset = (high - low) * special.expit(-np.abs(t))
-            return np.where(t < 0, low + inset, high - inset)
-        if np.isfinite(low) or np.isfinite(high):
-            return low + np.exp(t) if np.isfinite(low) else high - np.exp(-t)
-        return np.sinh(t)
-
-    def stretched(self, x: Array) -> tuple[Array, Array]:
-        """The t of each point, and ln(dx/dt) there."""
-        if self.discrete:
-            return x, np.zeros_like(x)
-        if np.isinf(self.low) and np.isinf(self.high):
-            return np.arcsinh(x), np.log(np.hypot(1, x))
-        above, below, width = (
-            np.log(gap) if np.all(np.isfinite(gap)) else 0.0
-            for gap in (x - self.low, self.high - x, self.high - self.low)
-        )
-        return above - below, above + below - width
 
 
 @dataclass(frozen=True, eq=False)
@@ -79,7 +24,8 @@ class Distribution:
     name: str = ""
 
     def log(self, x: Array) -> Array:
-        return np.broadcast_to(self.formula(x), np.shape(x))
+        with np.errstate(invalid="ignore"):
+            return np.broadcast_to(self.formula(x), np.shape(x))
 
     def _checked(self, x: Array) -> Array:
         log = self.log(x)
@@ -109,19 +55,32 @@ class Distribution:
     def _tail(self, log: Array, side: int) -> float:
         """The logarithm of what lies beyond the first (0) or last (-1) knot."""
         x, end = self.grid[0], (self.support.low, self.support.high)[side]
-        if log[side] == -np.inf or (self.support.discrete and np.isfinite(end)):
+        if self.support.discrete and np.isfinite(end):
             return -np.inf
         with np.errstate(divide="ignore"):
             scale = np.log(abs(x - end) if np.isfinite(end) else abs(x))
-        inward = np.flatnonzero(abs(scale - scale[side]) > 1)[side]
-        decay = (log[inward] + scale[inward] - log[side] - scale[side]) / abs(
-            scale[inward] - scale[side]
-        )
+        weight, depth = log + scale, abs(scale - scale[side])
+        if weight[side] < weight.max() - 500:
+            return -np.inf
+        # Fitted as a power of the distance, times a smooth factor that is nearly constant.
+        three = [side, *(np.flatnonzero(depth > step)[side] for step in (1, 2.5))]
+        shape = np.c_[np.ones(3), depth[three], np.exp(depth[three])]
+        decay = np.linalg.lstsq(shape, weight[three], rcond=None)[0][1]
         slowest = 1e-9 if np.isfinite(end) else 1e-3
-        if decay > slowest:
-            return log[side] + scale[side] - np.log(decay)
-        # Far out, rounding leaves noise where a formula has long since died away.
-        return -np.inf if log[side] + scale[side] < log.max() - 500 else np.inf
+        return weight[side] - np.log(decay) if decay > slowest else np.inf
+
+    @cached_property
+    def _growth(self) -> dict[float, float]:
+        """Each break at which the density grows like a power of 1/distance, with that power."""
+        if self.support.discrete or not self.support.breaks:
+            return {}
+        near, far = (self.log(self.support.beside_breaks(gap)).max(1) for gap in (1e-13, 1e-12))
+        rises = zip(self.support.breaks, near.tolist(), far.tolist(), strict=True)
+        return {
+            x: power
+            for x, high, low in rises
+            if 0.01 < (power := (high - low) / np.log(10)) < np.inf
+        }
 
     @cached_property
     def _weights(self) -> tuple[Array, Array, float]:
@@ -131,6 +90,8 @@ class Distribution:
         tails = [self._tail(log, side) for side in (0, -1)]
         if np.inf in tails:
             raise BadInput(f"{self.name} has no finite total, so it is no distribution.")
+        if steep := [place for place, power in self._growth.items() if power > 0.7]:
+            raise BadInput(f"{self.name} rises too steeply at {steep[0]:g} to be added up.")
         top = (log + stretch).max()
         height, (before, after) = np.exp(log + stretch - top), np.exp(np.array(tails) - top)
         gaps = np.ones(x.size - 1) if self.support.points else np.diff(t)
@@ -141,6 +102,10 @@ class Distribution:
         below = np.cumsum(mass) - right + edge * height / 2
         mass[-1] += after
         return mass / mass.sum(), below / mass.sum(), top + np.log(mass.sum())
+
+    @property
+    def is_proper(self) -> bool:
+        return all(self._tail(self.grid[1], side) < np.inf for side in (0, -1))
 
     @property
     def log_total(self) -> float:
@@ -193,14 +158,15 @@ class Distribution:
 
     @cached_property
     def poles(self) -> tuple[float, ...]:
-        """The ends at which the density grows without bound."""
+        """Where the density grows without bound."""
         log = self.grid[1]
-        return tuple(
+        ends = tuple(
             end
             for side, inward, end in ((0, 1, self.support.low), (-1, -2, self.support.high))
             if np.isfinite(end) and not self.support.discrete
             if not self.log(np.array(end)) < np.inf and log[side] > log[inward] + 1e-12
         )
+        return tuple(sorted([*ends, *self._growth]))
 
     @cached_property
     def modes(self) -> tuple[float, ...]:
@@ -234,9 +200,11 @@ class Distribution:
         return low + found.x * (high - low) if -found.fun > log[best] else x[best]
 
     def view(self) -> tuple[float, float]:
-        """The stretch that is worth drawing: all of a bounded support, unless it is mostly empty."""
+        """The stretch worth drawing: all of a bounded support, unless it is mostly empty."""
         far_low, low, high, far_high = self.quantile([0.0005, 0.025, 0.975, 0.9995])
-        return self.framed(max(far_low, 2 * low - high), min(far_high, 2 * high - low))
+        shown = [max(far_low, 2 * low - high), min(far_high, 2 * high - low)]
+        shown += [] if self.mean is None else [self.mean]
+        return self.framed(min(shown), max(shown))
 
     def framed(self, low: float, high: float) -> tuple[float, float]:
         first, last = self.support.low, self.support.high

@@ -16,7 +16,7 @@ SHAPES = {
     "falling": (1, 10),
     "bell": (5, 5),
     "U": (0.5, 0.5),
-    "one-sided U": (0.2, 0.9),
+    "one-sided U": (0.3, 0.7),
 }
 DESTINATIONS = ("Paris", "Tokyo", "Buenos Aires")
 

@@ -1,7 +1,7 @@
 """A formula for one variable under its conditions: a named density, or a typed model."""
 
-from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
 from numbers import Real
@@ -9,8 +9,9 @@ from typing import Any
 
 import numpy as np
 
-from derivations.explore.distributions import FARTHEST, LARGEST, Distribution, Support
+from derivations.explore.distributions import Distribution
 from derivations.explore.logs import Array, Values, holds, logarithm, value
+from derivations.explore.supports import FARTHEST, LARGEST, Support, bounded_by, breaks
 from symbolic.present.tidy import decimal
 from symbolic.syntax import plain, read, symbol_name
 from symbolic.terms.binding import substitute
@@ -21,8 +22,6 @@ from symbolic.terms.nodes import (
     ZERO,
     And,
     Call,
-    Choices,
-    Interval,
     Member,
     Range,
     Rel,
@@ -33,6 +32,7 @@ from symbolic.terms.nodes import (
 )
 from symbolic.terms.outcomes import BadInput
 
+MOST_CATEGORIES = 60
 MOST_DISTINCT = 20_000  # values in a sample whose likelihood is drawn
 
 
@@ -70,6 +70,21 @@ def number(given: Any, name: str) -> float:
     return float(given)
 
 
+def components(vector: Any, names: Any, symbol: str) -> tuple[tuple[float, ...], tuple[str, ...]]:
+    """The numbers of a list or a mapping, and their names if they have any."""
+    if hasattr(vector, "items"):
+        pairs = dict(vector.items())
+        vector, names = pairs.values(), list(pairs) if names is None else names
+    if isinstance(vector, str) or not isinstance(vector, Iterable):
+        raise BadInput(f"{symbol} must be a list with a number for each category, not {vector!r}.")
+    numbers = tuple(number(x, f"{symbol}_{k}") for k, x in enumerate(vector, 1))
+    if not 2 <= len(numbers) <= MOST_CATEGORIES:
+        raise BadInput(f"A plot shows from 2 to {MOST_CATEGORIES} categories, not {len(numbers)}.")
+    if names is not None and (isinstance(names, str) or len(names) != len(numbers)):
+        raise BadInput(f"There are {len(numbers)} categories, so give a list of as many names.")
+    return numbers, () if names is None else tuple(map(str, names))
+
+
 def literal(x: float) -> Term:
     """The shortest decimal that is this float."""
     return decimal(Fraction(repr(x)))
@@ -87,13 +102,14 @@ class Law:
 
     @classmethod
     def of(cls, source: Any) -> "Law":
-        """From a `Model`, a named density as text or as a term, or a derivation that ends in one."""
+        """From a `Model`, a named density (text or term), or a derivation that ends in one."""
         if hasattr(source, "variable") and hasattr(source, "givens"):
             return cls._typed(source.density, source.variable.name, source.givens)
         term = read(source) if isinstance(source, str) else getattr(source, "term", source)
         if not (isinstance(term, Call) and term.name in _NAMED and isinstance(term.args[0], Sym)):
             raise BadInput(
                 f"This is not one of the densities {', '.join(_NAMED)}, as in 'Beta(mu | 2, 3)'."
+                " For Cat and Dir there are plot_categorical and plot_dirichlet."
                 " Give any other formula its support: Model(formula, variable='x', given=[...])."
             )
         names, conditions = _NAMED[term.name]
@@ -113,7 +129,11 @@ class Law:
 
     def name(self, values: Values) -> str:
         numbers = {name: literal(float(x)) for name, x in values.items()}
-        return plain(substitute(self.term, numbers))
+        if isinstance(self.term, Call) and self.term.name in _NAMED:
+            return plain(substitute(self.term, numbers))
+        return ", ".join(
+            map(plain, [self.term, *(rel(Sym(n), "=", x) for n, x in numbers.items())])
+        )
 
     def known(self, values: Mapping[str, Any] | None, *unknown: str) -> dict[str, float]:
         """The values of all the other symbols, if they meet the conditions."""
@@ -140,34 +160,21 @@ class Law:
             if isinstance(part, Call) and part.name in ("gamma", "beta", "factorial", "binomial"):
                 yield from part.args
 
-    def support(self, name: str, known: Values) -> Support:
-        """Where the conditions let one symbol lie."""
-        lows, highs, discrete = [-np.inf], [np.inf], False
-        for condition in self._about(name, {name, *known}):
-            match condition:
-                case Member(Sym(), Choices(items)):
-                    points = tuple(float(value(item, known)) for item in items)
-                    return Support(min(points), max(points), True, points)
-                case Member(Sym(), Range(low, high) | Interval(low, high) as domain):
-                    lows.append(float(value(low, known)))
-                    highs.append(float(value(high, known)))
-                    discrete |= isinstance(domain, Range)
-                case Rel(op, left, right) if op[0] in "<>":
-                    small, large = (left, right) if op[0] == "<" else (right, left)
-                    if large == Sym(name) and name not in small.free:
-                        lows.append(float(value(small, known)))
-                    elif small == Sym(name) and name not in large.free:
-                        highs.append(float(value(large, known)))
-                    elif small == Call("abs", (Sym(name),)) and name not in large.free:
-                        highs.append(float(value(large, known)))
-                        lows.append(-highs[-1])
-        first, last = max(lows), min(highs)
-        if discrete:
-            first, last = np.ceil(first), np.floor(last)
-        if first > last or (first == last and not discrete):
+    def support(self, name: str, known: Values, *extremes: Values) -> Support:
+        """Where the conditions let one symbol lie. The least and greatest data may cut it short."""
+        found = bounded_by(self._about(name, {name, *known}), name, known)
+        if found.low > found.high or (found.low == found.high and not found.discrete):
             raise BadInput(f"{self.name(known)} is impossible: no {name} meets its conditions.")
+        whole = And((self.term, *self.conditions))
+        cuts = {x for more in ({}, *extremes) for x in breaks(whole, name, {**known, **more})}
+        inside = sorted(
+            x
+            for x in cuts
+            if found.low < x < found.high
+            and not np.isclose(x, [found.low, found.high], 1e-12, 0).any()
+        )
         under_gamma = any(name in shape.free for shape in self._shapes())
-        return Support(first, last, discrete, reach=LARGEST if under_gamma else FARTHEST)
+        return replace(found, reach=LARGEST if under_gamma else FARTHEST, breaks=tuple(inside))
 
     def is_whole(self, name: str) -> bool:
         symbol = Sym(symbol_name(name))
@@ -180,21 +187,21 @@ class Law:
                 if name in part.free and part.free <= within:
                     yield part
 
-    def _log(self, name: str, values: Values) -> Array:
+    def _log(self, name: str, values: Values, anyway: Array = False) -> Array:
         """The log-formula, where the conditions on `name` and on the variable hold."""
         conditions = {*self._about(name, set(values)), *self._about(self.variable, set(values))}
         allowed = reduce(np.logical_and, (holds(c, values) for c in conditions), np.True_)
-        return np.where(allowed, logarithm(self.term, values), -np.inf)
+        return np.where(allowed | anyway, logarithm(self.term, values), -np.inf)
 
     def distribution(self, values: Mapping[str, Any] | None = None) -> Distribution:
         known = self.known(values)
         support = self.support(self.variable, known)
+        ends = [] if support.discrete else [support.low, support.high]
 
         def log(x: Array) -> Array:
             at = {**known, self.variable: x}
-            if support.discrete or np.ndim(x):
-                return self._log(self.variable, at)
-            return logarithm(self.term, at)  # at an open end, this is the limit
+            # At an open end, the formula gives the limit.
+            return self._log(self.variable, at, np.isin(x, ends))
 
         return Distribution(log, support, self.variable, self.name(known))
 
@@ -219,7 +226,9 @@ class Law:
                 total += (self._log(parameter, at) * counts[part]).sum(-1)
             return total
 
-        return Distribution(log, self.support(parameter, known), parameter, "The likelihood")
+        extremes = ({self.variable: x} for x in (*seen[:1], *seen[-1:]))
+        support = self.support(parameter, known, *extremes)
+        return Distribution(log, support, parameter, "The likelihood")
 
     def _parameter(self, name: str | None, values: Mapping[str, Any]) -> str:
         names = sorted(self.term.free - {self.variable, *map(symbol_name, values)})

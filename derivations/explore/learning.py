@@ -231,7 +231,7 @@ def _categories(given: Iterable[Any] | None, seen: list[Any], keep_order: bool) 
         return labels
     if measured := [label for label in seen if isinstance(label, float)]:
         raise BadInput(
-            f"{measured[0]} is a measurement, not an outcome. If it is a label, list the categories."
+            f"{measured[0]} is a measurement, not an outcome. For labels, list the categories."
         )
     spellings: dict[Any, Any] = {}
     for label in seen:

@@ -46,13 +46,19 @@ Values = Mapping[str, Array]
 
 _CONSTANTS = {"pi": np.pi, "e": np.e, "euler": np.euler_gamma, "oo": np.inf}
 _RELATIONS = {
-    **{"=": operator.eq, "!=": operator.ne, "<": operator.lt, "<=": operator.le},
-    **{">": operator.gt, ">=": operator.ge},
+    "=": operator.eq,
+    "!=": operator.ne,
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
 }
 _TAME = {
     **{name: getattr(np, name) for name in ("sign", "floor", "ceil", "sin", "cos", "tan", "tanh")},
     **{name: getattr(np, name) for name in ("arcsin", "arccos", "arctan")},
-    **{"digamma": special.digamma, "zeta": special.zeta, "erf": special.erf},
+    "digamma": special.digamma,
+    "zeta": special.zeta,
+    "erf": special.erf,
 }
 _REWRITTEN: dict[str, Callable[..., Term]] = {
     "sqrt": lambda x: x ** Fraction(1, 2),

@@ -45,7 +45,7 @@ def cleaned(item: Any) -> Hashable | None:
 
 
 def tally(data: Any) -> tuple[dict[Any, int], int]:
-    """How often each label occurs, and how many are missing. A mapping holds such counts already."""
+    """How often each label occurs, and how many are missing. A mapping is such counts."""
     try:
         raw = data if isinstance(data, Mapping) else Counter(column(data))
     except TypeError:
@@ -83,7 +83,8 @@ def tosses(data: Any) -> Array:
 
 def measurements(data: Any) -> Array:
     """Finite numbers, in order, with the missing ones left out."""
-    items = column(data)
+    is_flat = type(data) is np.ndarray and data.ndim == 1
+    items = data if is_flat else column(data)
     try:
         sample = np.array(items, float)
     except (TypeError, ValueError):

@@ -1,6 +1,6 @@
 """The Dirichlet distribution: over its triangle, as a surface, and one component at a time."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from textwrap import fill
@@ -14,16 +14,15 @@ from scipy import special
 
 from derivations.explore import style
 from derivations.explore.curves import plot_density
-from derivations.explore.distributions import LARGEST
-from derivations.explore.laws import literal, named, number
+from derivations.explore.laws import components, literal, named
 from derivations.explore.logs import Array, logarithm
 from derivations.explore.style import Axes
+from derivations.explore.supports import LARGEST
 from symbolic.syntax import plain
 from symbolic.terms.nodes import Call, Sym, Tuple
 from symbolic.terms.outcomes import BadInput
 
 PIXELS = 200
-MOST_MARGINALS = 24
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -35,12 +34,7 @@ class Dirichlet:
     @classmethod
     def of(cls, alpha: Any, names: Sequence[Any] | None, size: int | None = None) -> "Dirichlet":
         """From a list of parameters, or a mapping from each category's name to its parameter."""
-        if hasattr(alpha, "items"):
-            alpha = dict(alpha.items())
-            alpha, names = alpha.values(), list(alpha) if names is None else names
-        if isinstance(alpha, str) or not isinstance(alpha, Iterable):
-            raise BadInput(f"alpha must be a list such as [5, 3, 2], not {alpha!r}.")
-        numbers = tuple(number(a, f"alpha_{k}") for k, a in enumerate(alpha, 1))
+        numbers, labels = components(alpha, names, "alpha")
         for k, a in enumerate(numbers, 1):
             if not 0 < a <= LARGEST:
                 raise BadInput(f"alpha_{k} is {a:g}, but must be above 0 and at most {LARGEST:g}.")
@@ -48,13 +42,8 @@ class Dirichlet:
             raise BadInput(
                 f"A triangle shows {size} categories, not {len(numbers)}. Try plot_marginals."
             )
-        if not 2 <= len(numbers) <= MOST_MARGINALS:
-            raise BadInput(f"alpha needs from 2 to {MOST_MARGINALS} components.")
-        if names is None:
-            names = [f"μ{k + 1}".translate(_SUBSCRIPTS) for k in range(len(numbers))]
-        if isinstance(names, str) or len(names) != len(numbers):
-            raise BadInput(f"There are {len(numbers)} categories, so give a list of as many names.")
-        return cls(numbers, tuple(map(str, names)))
+        symbols = (f"μ{k + 1}".translate(_SUBSCRIPTS) for k in range(len(numbers)))
+        return cls(numbers, labels or tuple(symbols))
 
     @property
     def title(self) -> str:

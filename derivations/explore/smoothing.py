@@ -47,8 +47,8 @@ def plot_kernel(
     term, reach = KERNELS[kernel]
     x = _across(points, width * min(1.1 * reach, 3))
     if width < 3 * (x[1] - x[0]):  # a bump could fall between two of them
-        around = width * reach * np.linspace(-1.01, 1.01, 25)
-        x = np.union1d(x, _thinned(points)[:, None] + around)
+        step = width * reach / 12
+        x = np.union1d(x, (np.round(_thinned(points) / step)[:, None] + np.arange(-13, 14)) * step)
     seen, counts = _pooled(points, width)
     starts = np.searchsorted(seen, x - reach * width)
     ends = np.searchsorted(seen, x + reach * width, "right")
@@ -72,7 +72,7 @@ def plot_neighbours(sample: Any, k: int, ax: Axes = None, truth: Any = None) -> 
     first = np.searchsorted(switches, x)
     radius = np.maximum(x - points[first], points[first + k - 1] - x)
     x, y = x[radius > 0], k / (points.size * 2 * radius[radius > 0])
-    top = y.max() if radius.all() else 2 * np.quantile(y, 0.9)
+    top = min(y.max(), 3 * np.quantile(y, 0.9))  # a spike runs off the top
     return _show(ax, points, x, y, f"Nearest neighbours, K = {k}", truth, top)
 
 

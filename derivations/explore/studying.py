@@ -7,6 +7,7 @@ from typing import Any
 import ipywidgets
 
 from derivations.catalogue import get
+from derivations.exercises import Exercise, Mark
 from derivations.explore.panels import Panel, Typeset, button
 from symbolic.present import Chain, Page, render
 from symbolic.terms.outcomes import BadInput
@@ -63,3 +64,66 @@ def reveal(derivation: Any) -> Reveal:
     if not isinstance(page := getattr(derivation, "page", None), Page):
         raise BadInput("reveal takes a derivation, such as beta.mean(), or its id.")
     return Reveal(page)
+
+
+class AnswerBox(Panel):
+    """`mark` is that of the answer in the `field`, once it has been checked."""
+
+    def __init__(self, exercise: Exercise) -> None:
+        self.exercise, self.hints_taken = exercise, 0
+        self.mark: Mark | None = None
+        self.question, self.reply, self.help = Typeset(), Typeset(), Typeset()
+        self.question.show(render([exercise.page()], "markdown"))
+        look = {"placeholder": "Your answer", "layout": {"width": "min(36em, 95%)"}}
+        self.field = (
+            ipywidgets.Textarea(rows=5, **look) if exercise.working else ipywidgets.Text(**look)
+        )
+        self.field.observe(lambda _: self.preview(), "value")
+        self.field.on_msg(lambda _, message, __: message.get("event") == "submit" and self.check())
+        self.buttons = {
+            "Check": button("Check", self.check, button_style="primary"),
+            "Hint": button("Hint", self.hint),
+            "Solution": button("Solution", self.solve, tooltip="It comes after the hints."),
+        }
+        row = ipywidgets.HBox([*self.buttons.values()])
+        super().__init__([self.question, self.field, row, self.reply, self.help])
+        self._offer()
+
+    def preview(self) -> None:
+        """How the answer is read so far. An earlier verdict goes, since it was for another."""
+        self.mark, reading = None, ""
+        if self.field.value.strip() and not self.exercise.working:
+            try:
+                term = self.exercise.marker.judge.read(self.field.value)
+                reading = render([Page("", "", blocks=(("Read as ", term, "."),))], "markdown")
+            except BadInput:
+                reading = "*Not a whole formula yet.*"
+        self.reply.show(reading)
+
+    def check(self) -> None:
+        self.mark = self.exercise.mark(self.field.value)
+        self.reply.show(self.mark._repr_markdown_())
+        self._offer()
+
+    def hint(self) -> None:
+        self.hints_taken = min(self.hints_taken + 1, len(self.exercise.hints))
+        self.help.show(render(map(self.exercise.hint_page, range(self.hints_taken)), "markdown"))
+        self._offer()
+
+    def solve(self) -> None:
+        solution, asked = self.exercise.solution_page(), len(self.exercise.page().blocks)
+        self.help.show(render([Page("", "", blocks=solution.blocks[asked:])], "markdown"))
+
+    def _offer(self) -> None:
+        hints_remain = self.hints_taken < len(self.exercise.hints)
+        self.buttons["Hint"].disabled = not hints_remain
+        self.buttons["Solution"].disabled = hints_remain and not (self.mark and self.mark.correct)
+
+    def still(self) -> dict[str, Any]:
+        return {"text/markdown": self.question.markdown}
+
+
+def answer_box(exercise: Exercise) -> AnswerBox:
+    if not isinstance(exercise, Exercise):
+        raise BadInput('answer_box takes one exercise, such as load_sheet("beta")["mean"].')
+    return AnswerBox(exercise)

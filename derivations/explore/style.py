@@ -12,10 +12,8 @@ from symbolic.terms.outcomes import BadInput
 
 Axes = Any  # plain, ternary or three-dimensional
 
-# Okabe and Ito's palette. Marks also differ in their dashes or shape, so none rests on colour alone.
-BLUE, ORANGE, GREEN, VERMILION, PURPLE, GREY = (
-    "#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#555555",
-)  # fmt: skip
+# Okabe and Ito's palette. Marks also differ in dashes or shape, so none rests on colour alone.
+BLUE, ORANGE, GREEN, VERMILION, GREY = "#0072B2", "#E69F00", "#009E73", "#D55E00", "#555555"
 HEAT = "viridis"
 
 
@@ -42,8 +40,11 @@ def label(ax: Axes, x: str, y: str, title: str) -> None:
     ax.set_ylabel(y, parse_math=False)
     entitle(ax, title)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.ticklabel_format(useOffset=False, scilimits=(-4, 7))
-    ax.locator_params(nbins=5)
+    ax.ticklabel_format(axis="x", useOffset=False, scilimits=(-4, 9))
+    ax.ticklabel_format(axis="y", useOffset=False, scilimits=(-3, 5))
+    low, high = ax.get_xlim()
+    ax.locator_params("x", nbins=5 if abs(high) < 1000 * (high - low) else 2)  # long numbers
+    ax.locator_params("y", nbins=5)
 
 
 def entitle(ax: Axes, title: str, **placing: Any) -> None:
@@ -58,13 +59,20 @@ def legend(ax: Axes, place: str = "best") -> None:
             text.set_parse_math(False)
 
 
+def room_for_legend(ax: Axes) -> float:
+    """The share of the height that is left under the legend."""
+    rows = len(ax.get_legend_handles_labels()[0])
+    points = ax.get_position().height * ax.figure.get_figheight() * 72
+    return max(0.5, 1 - (13 * rows + 8) / points)
+
+
 def symbol(name: str) -> str:
     return plain(Sym(name))
 
 
 def rounded(x: float, spread: float) -> str:
     """With enough digits to place it in a stretch of that width."""
-    places = 2 - math.floor(math.log10(spread or 1))
+    places = max(0, 3 - math.ceil(math.log10(spread or 1) - 1e-9))
     digits = max(1, min(15, places + 1 + math.floor(math.log10(abs(x) or 1))))
     near = round(x, places) + 0.0
-    return f"{near:.0f}" if places <= 0 and abs(x) < 1e15 else f"{near:.{digits}g}"
+    return f"{near:.0f}" if not places and abs(x) < 1e15 else f"{near:.{digits}g}"

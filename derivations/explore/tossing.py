@@ -6,7 +6,8 @@ import ipywidgets
 import numpy as np
 
 from derivations.explore import style
-from derivations.explore.laws import number
+from derivations.explore.curves import crown, plot_density
+from derivations.explore.laws import distribution, named, number
 from derivations.explore.learning import learn
 from derivations.explore.panels import Panel, Picture, Typeset, button
 from symbolic.present import Chain, Line, Page, render
@@ -50,15 +51,18 @@ class Coin(Panel):
 
     def observe_tosses(self, heads: int, tails: int) -> None:
         self.belief = self.belief.update({"H": heads, "T": tails})
-        ax = self.belief.plot(self.picture.wipe())
+        a, b = self.belief.alpha.values()
+        law = distribution(named("Beta", "mu", a=a, b=b))
+        ax = plot_density(law, ax=self.picture.wipe())
         (mean,) = (line for line in ax.lines if line.get_gid() == "mean")
         mean.set_label(mean.get_label().replace("mean", "prediction"))
         if (estimate := self.belief.estimate) is not None:
-            mark = {"color": style.GREEN, "linestyle": ":", "linewidth": 3, "clip_on": False}
+            mark = {"color": style.GREEN, "linestyle": ":", "linewidth": 3, "gid": "estimate"}
             ax.axvline(float(estimate), label=f"max. likelihood {float(estimate):.3g}", **mark)
             low, high = ax.get_xlim()
-            ax.set_xlim(min(low, float(estimate)), max(high, float(estimate)))
-        style.legend(ax, "upper left" if self.belief.prediction > 0.5 else "upper right")
+            slack = 0.01 * (high - low)
+            ax.set_xlim(min(low, float(estimate) - slack), max(high, float(estimate) + slack))
+        crown(ax, law)
         self.picture.refresh()
         self.formulas.show(self._formulas())
 

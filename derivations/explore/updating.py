@@ -8,18 +8,20 @@ import numpy as np
 from matplotlib import colormaps
 
 from derivations.explore import style
-from derivations.explore.curves import abscissae, draw
+from derivations.explore.curves import abscissae, crown, draw
 from derivations.explore.distributions import Distribution
 from derivations.explore.laws import Law, named
 from derivations.explore.logs import Array, value
 from derivations.explore.outcomes import measurements, tosses
 from derivations.explore.style import Axes, rounded
+from derivations.explore.supports import FARTHEST
 from symbolic.syntax import plain, symbol_name
 from symbolic.terms.nodes import Call, Sym
 from symbolic.terms.outcomes import BadInput
 
 Given = Mapping[str, Any] | None
 MOST_STAGES = 12
+UNNAMED = "The posterior"
 
 
 def plot_log_likelihood(
@@ -34,21 +36,16 @@ def plot_log_likelihood(
     if not sample.size:
         raise BadInput("A log-likelihood needs at least one observation.")
     likelihood = law.likelihood(sample, parameter, values)
-    knots, log = likelihood.grid
-    best = [mode for mode in likelihood.modes if np.isfinite(mode)][-1:]
-    # Where the curve only levels off, as with no maximum, its far reaches tell nothing.
-    centre = best[0] if best else 0
-    near = knots[(log > log.max() - 8) & (abs(knots - centre) < 10 * (1 + abs(centre)))]
-    view = likelihood.framed(*(near[[0, -1]] if near.size else (-10, 10)))
+    best, view = _summit(likelihood, sample.size)
     x, name = abscissae(likelihood, view), style.symbol(likelihood.variable)
     y = likelihood.log(x)
     (ax,) = style.panels(ax)
     ax.plot(x, y, color=style.BLUE, gid="curve")
     top = float(y.max())
-    if best and not likelihood.poles:
+    if best:
         words = f"maximum at {name} = {rounded(best[0], view[1] - view[0])}"
         ax.plot(best, [top], "o", color=style.VERMILION, label=words, clip_on=False, gid="maximum")
-        ax.axvline(best[0], color=style.VERMILION, linestyle=":")
+        ax.axvline(best[0], 0.15, 0.9, color=style.VERMILION, linestyle=":")
     else:
         ax.plot([], [], " ", label="no maximum")
     depth = max(top - np.quantile(np.interp(np.linspace(*view), x, y), 0.06, method="higher"), 1)
@@ -66,12 +63,15 @@ def plot_update(
     bayes = _Bayes(prior, data, model, values)
     before, after = bayes.after(0), bayes.after(bayes.sample.size)
     likelihood = bayes.likelihood(bayes.sample.size)
-    axes, name = style.panels(axes, 3), style.symbol(before.variable)
-    wide, close = before.view(), after.view()
+    close = after.view()
+    wide = before.view() if before.is_proper else close
     if 20 * (close[1] - close[0]) > (both := max(*wide, *close) - min(*wide, *close)) > 0:
         wide = close = min(*wide, *close), min(*wide, *close) + both
-    draw(axes[0], before, wide, style.GREEN)
-    style.label(axes[0], name, "density", f"Prior {before.name}")
+    axes, name = style.panels(axes, 3), style.symbol(before.variable)
+    _draw_any(axes[0], before, wide, style.GREEN)
+    style.label(
+        axes[0], name, "density" if before.is_proper else "improper density", f"Prior {before.name}"
+    )
     # A likelihood is no density, and for a large sample it is too small for a float.
     likelihood = replace(likelihood, support=before.support)
     log = likelihood.log(abscissae(likelihood, close))
@@ -80,7 +80,7 @@ def plot_update(
     height = "relative likelihood" if scaled else "likelihood"
     style.label(axes[1], name, height, f"Likelihood of {bayes.told(bayes.sample.size)}")
     draw(axes[2], after, close)
-    style.label(axes[2], name, "density", f"Posterior {after.name}")
+    style.label(axes[2], name, "density", f"Posterior {after.name}".removesuffix(UNNAMED).strip())
     return axes
 
 
@@ -100,16 +100,39 @@ def plot_sequence(
     if not 0 < len(stages) <= MOST_STAGES or any(n not in range(size + 1) for n in stages):
         raise BadInput(f"`after` needs 1 to {MOST_STAGES} whole numbers from 0 to {size}.")
     laws = [bayes.after(int(n)) for n in stages]
-    lows, highs = zip(*(law.view() for law in laws), strict=True)
+    lows, highs = zip(
+        *(law.view() for law in laws if law.is_proper or law is laws[-1]), strict=True
+    )
     (ax,) = style.panels(ax)
     shades = colormaps[style.HEAT](np.linspace(0.8, 0, len(laws)))
     for place, (n, law) in enumerate(zip(stages, laws, strict=True)):
-        draw(ax, law, (min(lows), max(highs)), shades[place])
+        _draw_any(ax, law, (min(lows), max(highs)), shades[place])
         dashes = ("-", "--", "-.", ":")[(len(laws) - 1 - place) % 4]
-        ax.lines[-1].set(linestyle=dashes, label=f"after {n:,}: {law.name}".removesuffix(": "))
+        ax.lines[-1].set(
+            linestyle=dashes, label=f"after {n:,}: {law.name}".removesuffix(f": {UNNAMED}")
+        )
     style.label(ax, style.symbol(laws[0].variable), "density", "The posterior as the data arrive")
-    style.legend(ax)
+    crown(ax, laws[-1])
     return ax
+
+
+def _summit(likelihood: Distribution, size: int) -> tuple[list[float], tuple[float, float]]:
+    """The maximum, if there is one, and the stretch around it."""
+    (knots, log), support = likelihood.grid, likelihood.support
+    # Far out, rounding in the gamma function puts ripples on a curve that only levels off.
+    is_ripple = support.reach < FARTHEST and log[-1] > log.max() - 1e-4 * size > -np.inf
+    best = [mode for mode in likelihood.modes if np.isfinite(mode)][-1:]
+    if not best or likelihood.poles or (is_ripple and np.isinf(support.high)):
+        centre = np.clip(0, support.low, support.high)
+        return [], likelihood.framed(max(support.low, centre - 10), min(support.high, centre + 10))
+    near = knots[(log > log.max() - 8) & (abs(knots - best[0]) < 10 * (1 + abs(best[0])))]
+    return best, likelihood.framed(near[0], near[-1])
+
+
+def _draw_any(ax: Axes, law: Distribution, view: tuple[float, float], colour: Any) -> None:
+    """An improper prior has no scale, so it is drawn as its formula stands."""
+    heights = None if law.is_proper else np.exp(law.log(abscissae(law, view)))
+    draw(ax, law, view, colour, heights=heights)
 
 
 def _many(count: int, thing: str = "observation") -> str:
@@ -155,4 +178,6 @@ class _Bayes:
                 term = named("Beta", self.prior.variable, a=first + heads, b=second + count - heads)
                 return Law.of(term).distribution()
         likelihood = self.likelihood(count)
-        return replace(self.prior, formula=lambda x: self.prior.log(x) + likelihood.log(x), name="")
+        return replace(
+            self.prior, formula=lambda x: self.prior.log(x) + likelihood.log(x), name=UNNAMED
+        )

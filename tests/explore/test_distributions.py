@@ -97,6 +97,21 @@ def test_a_distant_second_peak_is_found():
     assert law.mean == pytest.approx(500, rel=1e-5)
 
 
+def test_a_narrow_distant_case_is_found():
+    law = typed("([0 < x < 1] + [100 < x < 101]) / 2", "x in RR")
+    assert (law.mean, law.log_total) == pytest.approx((50.5, 0), abs=1e-4)
+
+
+def test_a_pole_inside_the_support():
+    law = typed("|x - 1|^(-1/2) / 4", "0 < x < 2")
+    assert law.poles == (1,)
+    assert law.interval(0.5) == pytest.approx((0.75, 1.25), abs=1e-4)
+
+
+def test_mass_closer_to_an_end_than_a_float_can_come():
+    assert distribution("Beta(mu | 10^10, 0.001)").log_total == pytest.approx(0, abs=1e-3)
+
+
 @pytest.mark.parametrize(
     ("formula", "given"), [("1/(1 + x^2)", "x in RR"), ("1/x^2", "x > 1"), ("1/x^2", "x in NN")]
 )
@@ -114,6 +129,7 @@ def test_the_total_is_kept():
         ("1/x", "0 < x < 1", "no finite total"),
         ("1/x", "x in NN", "no finite total"),
         ("1 - x", "0 < x < 2", "negative"),
+        ("1/|x - 1/3|", "0 < x < 1", "too steeply"),
     ],
 )
 def test_what_is_no_distribution_is_refused(formula, given, cause):

@@ -41,7 +41,7 @@ def test_mean_mode_and_interval_are_marked(drawn, key):
     assert drawn(ax, "mode")[:, 0] == pytest.approx([0.9, 4.2616], abs=5e-5)
     shaded = ax.collections[0].get_paths()[0].vertices[:, 0]
     assert (shaded.min(), shaded.max()) == pytest.approx(stats.beta(10, 2).interval(0.95), abs=1e-5)
-    assert sorted(key(ax)) == ["95%: 0.59 to 0.98", "mean 0.83", "mode 0.9"]
+    assert sorted(key(ax)) == ["95%: 0.587 to 0.977", "mean 0.833", "mode 0.9"]
 
 
 def test_a_u_shape_is_unbounded_at_both_ends(key):
@@ -58,6 +58,7 @@ def test_a_plot_uses_the_axes_given_and_keeps_what_is_there():
 def test_a_typed_model(drawn):
     ax = explore.plot_density(model(*EXPONENTIAL), {"lambda": 4})
     assert is_curve_of(drawn(ax), stats.expon(0, 0.25))
+    assert drawn(ax, "mode")[:, 0] == pytest.approx([0, 4], rel=1e-5)
 
 
 def test_a_total_other_than_one_is_reported(key):
@@ -104,6 +105,25 @@ def test_the_maximum_for_other_models(source, values, best, drawn):
 def test_a_likelihood_without_a_maximum(key):
     logit = model("e^(eta x) / (1 + e^eta)", "x", ["x in {0, 1}", "eta in RR"])
     assert key(explore.plot_log_likelihood([1, 1, 1], logit)) == ["no maximum"]
+
+
+def test_a_likelihood_that_only_levels_off(key):
+    formula = "Gamma((v+1)/2) / (sqrt(v pi) Gamma(v/2)) (1 + x^2/v)^(-(v+1)/2)"
+    student = model(formula, "x", ["x in RR", "v > 0"])
+    assert key(explore.plot_log_likelihood([0.1, -0.2, 0.3], student)) == ["no maximum"]
+
+
+def test_an_improper_prior(drawn):
+    prior = model("r^(-1/2)", "r", ["r > 0"])
+    before, _, after = explore.plot_update(prior, [1, 2], "Poisson(k | r)")
+    assert before.get_ylabel() == "improper density"
+    assert is_curve_of(drawn(after), stats.gamma(3.5, scale=1 / 2))
+
+
+def test_categories():
+    ax = explore.plot_categorical({"Paris": 0.3, "Tokyo": 0.7})
+    assert [bar.get_height() for bar in ax.patches] == [0.3, 0.7]
+    assert [name.get_text() for name in ax.get_xticklabels()] == ["Paris", "Tokyo"]
 
 
 def test_updating_a_gaussian_mean(drawn):
@@ -222,6 +242,7 @@ def test_three_estimates_at_three_settings(sample):
         ("plot_dirichlet", ([1, 0, 1],), "alpha_2 is 0"),
         ("plot_dirichlet", ([1, 1, 1, 1],), "plot_marginals"),
         ("plot_dirichlet", ([1, 1, 1], ["a", "b"]), "names"),
+        ("plot_categorical", ([0.5, 0.6],), "sum to 1.1"),
         ("plot_marginals", (3,), "list"),
         ("plot_log_likelihood", ([],), "at least one"),
         ("plot_log_likelihood", ([0, 1, 2],), "Tosses are"),
