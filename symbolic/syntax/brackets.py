@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from symbolic.syntax import calculus, statements, symbols
+from symbolic.syntax import calculus, functions, statements, symbols
 from symbolic.syntax.dots import DOTS
 from symbolic.syntax.vectors import is_vector
 from symbolic.syntax.vocabulary import RELATIONS
@@ -33,7 +33,7 @@ _BESIDE_A_LIST = frozenset(["eof", ",", ";", "(", ")", "{", "}", "and", "_", *RE
 def group(p: Parser) -> Term:
     term = p.expression()
     if p.accept("choose"):
-        return call("binomial", term, p.expression())
+        return functions.chosen(p, term)
     return Div(term, p.expression()) if p.accept("over") else term
 
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from symbolic.syntax import brackets, operators, sets, symbols
 from symbolic.syntax.drafts import OpenBar
-from symbolic.syntax.errors import MAX_NESTING
+from symbolic.syntax.errors import MAX_NESTING, TOO_LARGE
 from symbolic.syntax.tokens import Token
 from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import (
@@ -186,7 +186,7 @@ def _operand(p: Parser) -> Term:
     """What d/dx acts on: the rest of the product, or a bracket that is set apart from it."""
     if p.token.kind in ("(", "[", "\\{"):
         after = p.after_bracket()
-        if after.kind in ("*", "|") or after.gap > p.latex and after.kind != "/":
+        if after.kind in ("*", "at") or after.gap > p.latex and after.kind != "/":
             return p.atom()
     return p.signed(lambda: p.product(stop_at_bar=True))
 
@@ -251,6 +251,8 @@ def limit(p: Parser) -> Term:
         p.fail("Say where this limit is taken.")
     variable, target, side = p.enclosed(lambda: (*approach("to"), _side(p)))
     body = p.signed(p.product)
+    if side and len(body.key) * len(target.key) > 100 * p.room:
+        p.fail(TOO_LARGE)
     if side:  # a limit from one side is the limit, from both, of the function folded onto that side
         distance: Term = call("abs", variable if target == ZERO else variable - target)
         distance = distance if side == "+" else -distance
@@ -268,11 +270,6 @@ def _side(p: Parser) -> str:
     if not p.accept("^"):
         return ""
     return (p.enclosed(p.take) if p.token.kind == "{" else p.take()).kind
-
-
-def evaluated(p: Parser, body: Term) -> Term:
-    p.expect("|")
-    return between(p, body)
 
 
 def between(p: Parser, body: Term) -> Term:

@@ -75,17 +75,23 @@ class Cursor:
     def after_bracket(self) -> Token:
         return self.tokens[self.partners[self.place] + 1]
 
+    def script_end(self) -> int:
+        """The place after the `^` or `_` here, and its token or bracket."""
+        return self.partners.get(self.place + 1, self.place + 1) + 1
+
     def after_script(self) -> Token:
-        """What follows the `^` or `_` here, and its token or bracket."""
-        return self.tokens[self.partners.get(self.place + 1, self.place + 1) + 1]
+        return self.tokens[self.script_end()]
 
     def descend(self) -> None:
         self.depth += 1
-        if self.depth > MAX_NESTING:
+        if self.depth > MAX_NESTING + 2:  # the statement and its innermost symbol count too
             self.fail(TOO_DEEP)
 
+    def error(self, reason: str, token: Token | None = None) -> Unreadable:
+        return Unreadable(reason, self.text, (token or self.token).start)
+
     def fail(self, reason: str, token: Token | None = None) -> NoReturn:
-        raise Unreadable(reason, self.text, (token or self.token).start)
+        raise self.error(reason, token)
 
     def unexpected(self, token: Token | None = None) -> NoReturn:
         token = token or self.token

@@ -24,6 +24,7 @@ from symbolic.terms.nodes import (
 
 DOTS = Const("...")
 _HOLE = Sym("%")
+_LONGEST_KEY = 3_000  # matching a pattern takes time that is quadratic in its size
 
 
 def without_dots(op: str, items: list[Term]) -> list[Term] | None:
@@ -43,6 +44,8 @@ def without_dots(op: str, items: list[Term]) -> list[Term] | None:
 
 def _run(op: str, before: list[Term], last: Term | None) -> Term | None:
     """The binder for the run that ends in `last`. Its first items are taken off `before`."""
+    if len(before[-1].key) + len((last or ONE).key) > _LONGEST_KEY:
+        return None
     if last is None:
         return None if op == "vector" else _endless(op, before)
     values: list[tuple[Term, Term]] = []

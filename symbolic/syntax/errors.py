@@ -7,7 +7,14 @@ MAX_NESTING = 40  # brackets, powers and operators inside one another
 MAX_HEIGHT = 80  # levels of the tree that is read
 MAX_DIGITS = 1_000
 
+TOO_LARGE = "This is too large once it is written out."
+
 _CONTEXT = 36
+
+
+def room(text: str) -> int:
+    """How long a term's key may grow: notation that repeats its operand doubles it each time."""
+    return 100_000 + 60 * len(text)
 
 
 class Unreadable(BadInput):

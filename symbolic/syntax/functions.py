@@ -12,10 +12,12 @@ from symbolic.syntax.drafts import is_tag
 from symbolic.syntax.names import words
 from symbolic.syntax.tokens import Token
 from symbolic.syntax.vocabulary import QUANTITIES, RELATIONS
+from symbolic.terms.binding import fresh
 from symbolic.terms.densities import DENSITIES
 from symbolic.terms.nodes import (
     FUNCTIONS,
     ONE,
+    ZERO,
     Apply,
     Bind,
     Call,
@@ -26,6 +28,7 @@ from symbolic.terms.nodes import (
     Neg,
     Num,
     Pow,
+    Range,
     Rel,
     Sym,
     Term,
@@ -148,13 +151,13 @@ def _base(p: Parser) -> Term | None:
 
 def _operand(p: Parser, token: Token) -> Term:
     """A bracket, or else the next factor and the plain symbols after it: ln 2πσ²."""
-    if p.token.kind in _OPENERS and p.peek().kind != "begin":
+    if p.token.kind in _OPENERS and (p.token.kind, p.peek().kind) != ("\\{", "begin"):
         spaced = p.latex or p.token.gap
         if p.after_bracket().kind == "!" and token.text in ("ln", "log") and spaced:
             return p.power()
         (operand,) = _values(p, token, 1)
         if token.text in ("ln", "log") and spaced and p.token.kind == "^":
-            exponent = p.tokens[p.place + 1 : p.partners.get(p.place + 1, p.place + 1) + 1]
+            exponent = p.tokens[p.place + 1 : p.script_end()]
             if any(token.kind == "name" for token in exponent):
                 return Pow(operand, p.exponent())  # ln (1-μ)^(N-m) is the logarithm of a power
         return operand
@@ -197,7 +200,35 @@ def root(p: Parser) -> Term:
 
 def binomial(p: Parser) -> Term:
     p.take()
-    return call("binomial", p.argument(), p.argument())
+    whole = p.argument()
+    if p.token.kind != "{":
+        return call("binomial", whole, p.argument())
+    return p.enclosed(lambda: chosen(p, whole))
+
+
+def chosen(p: Parser, whole: Term) -> Term:
+    """The binomial coefficient or, if several counts are listed here, the multinomial one."""
+    if p.token.kind == "{" and "," in p.inside():
+        return p.enclosed(lambda: chosen(p, whole))
+    start = p.token
+    counts = [p.expression()]
+    while p.accept(","):
+        counts.append(p.dots() or p.expression())
+    match p.undotted("product", counts, start):
+        case [Bind("product", k, domain, Index() as count)]:
+            below: Term = Bind("product", k, domain, call("factorial", count))
+        case [count] if len(counts) == 1:
+            return call("binomial", whole, count)
+        case listed if listed == counts:
+            below = Mul(tuple(call("factorial", count) for count in counts))
+        case _:
+            p.fail("The pattern that these dots continue is not clear.", start)
+    return Div(call("factorial", whole), below)
+
+
+def double_factorial(n: Term) -> Term:
+    i = fresh("i", n.free)
+    return Bind("product", i, Range(ZERO, call("ceil", n / 2) - 1), n - 2 * i)
 
 
 def indicator(p: Parser) -> Term:
@@ -310,16 +341,11 @@ def _polygamma(p: Parser, token: Token) -> Term | None:
     while p.accept("'"):
         primes += 1
     order: Term = lift(primes)
-    if (
-        not primes
-        and p.token.kind == "^"
-        and (p.peek().kind, p.peek(2).kind) == ("{", "(")
-        or not primes
-        and p.token.kind == "_"
-        and p.peek().kind in ("number", "{")
-    ):
-        p.take()
-        order = p.script()
+    if not primes and p.token.kind in ("^", "_") and p.after_script().kind == "(":
+        is_order = p.peek(2).kind == "(" if p.token.kind == "^" else p.peek().kind != "name"
+        if is_order and "," not in (t.kind for t in p.level(p.script_end() + 1)):
+            p.take()
+            order = p.script()
     if p.token.kind != "(" or "," in p.inside():
         return None
     (operand,) = _values(p, token, 1)
@@ -327,8 +353,9 @@ def _polygamma(p: Parser, token: Token) -> Term | None:
 
 
 def _kronecker(p: Parser) -> Term | None:
-    if "delta" in p.scope.vectors or not p.accept("_") or p.token.kind == "number":
+    if "delta" in p.scope.vectors or p.token.kind != "_" or p.script_end() > p.place + 12:
         return None
+    p.take()
     match symbols.subscript(p):
         case (Sym(name),) if is_tag(name) and len(name) == 3 and set(name[1:]) <= set("ijklmn"):
             return call("indicator", Rel("=", Sym(name[1]), Sym(name[2])))

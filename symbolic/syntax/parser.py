@@ -8,7 +8,7 @@ from typing import TypeVar
 from symbolic.syntax import brackets, calculus, functions, operators, statements, symbols
 from symbolic.syntax.cursor import TOO_DEEP, Cursor
 from symbolic.syntax.dots import DOTS, without_dots
-from symbolic.syntax.errors import MAX_DIGITS, MAX_NESTING
+from symbolic.syntax.errors import MAX_DIGITS, MAX_NESTING, TOO_LARGE, room
 from symbolic.syntax.scope import Scope
 from symbolic.syntax.tokens import Token
 from symbolic.syntax.vocabulary import BRACKETS, RELATIONS
@@ -16,6 +16,7 @@ from symbolic.terms.nodes import (
     EULER,
     INFINITY,
     Add,
+    Bind,
     Call,
     Div,
     Mul,
@@ -41,6 +42,7 @@ class Parser(Cursor):
         self.bar_ends = False  # a bar after an operand closes |x|, or starts a condition
         self.integrals: list[Sym | None] = []  # the open integrals, and their variables once seen
         self.in_arguments = 0
+        self.room = room(text)
 
     def statement(self) -> Term:
         return statements.statement(self)
@@ -129,10 +131,15 @@ class Parser(Cursor):
                 and token.text != ".."
             ):
                 factors.append(self.dots() or DOTS)
-            elif token.kind == "|" and self.peek().kind in ("_", "^") and not self.bar_ends:
+            elif token.kind == "at" or self.at_upper_bar():
                 if stop_at_bar:
                     break
-                factors, numerator = [calculus.evaluated(self, self.multiplied(factors, start))], 0
+                last = factors[-1]
+                is_own = isinstance(last, Bind) and last.op == "derivative"
+                numerator = len(factors) - 1 if is_own or self.peek(-1).end == token.end else 0
+                body = self.multiplied(factors[numerator:], start)
+                self.take()
+                factors[numerator:] = [calculus.between(self, body)]
                 slashes += 1
                 if slashes > MAX_NESTING:
                     self.fail(TOO_DEEP)
@@ -144,6 +151,9 @@ class Parser(Cursor):
             else:
                 break
         return self.multiplied(factors, start)
+
+    def at_upper_bar(self) -> bool:
+        return self.token.kind == "|" and self.peek().kind == "^" and not self.bar_ends
 
     def dots(self) -> Term | None:
         return DOTS if self.accept("dots") else None
@@ -159,7 +169,7 @@ class Parser(Cursor):
             is_condition = token.gap == 3 and self.peek().kind in (*RELATIONS, "in")
             return not is_condition and not calculus.at_differential(self)
         if token.kind == "|":
-            return not self.bar_ends and self.peek().kind not in ("_", "^")
+            return not self.bar_ends and self.peek().kind != "^"
         return token.kind in _OPERANDS
 
     def denominator(self) -> Term:
@@ -189,9 +199,8 @@ class Parser(Cursor):
 
     def postfixed(self, term: Term) -> Term:
         if self.accept("!"):
-            if self.token.kind == "!":
-                self.fail("A double factorial cannot be read. For a repeated one, write (n!)!.")
-            term = Call("factorial", (term,))
+            is_double = self.accept("!")
+            term = functions.double_factorial(term) if is_double else Call("factorial", (term,))
         if self.token.kind == "^" and not calculus.at_side(self):
             term = Pow(term, self.exponent())
             if self.token.kind == "^":
@@ -251,7 +260,9 @@ class Parser(Cursor):
     def atom(self) -> Term:
         if (read := _OPERANDS.get(self.token.kind)) is None:
             self.unexpected()
-        return read(self)
+        if len((term := read(self)).key) > self.room:
+            self.fail(TOO_LARGE)
+        return term
 
     def number(self) -> Term:
         if self.token.font in ("bb", "bf") and self.peek().kind in ("_", "(", "[", "\\{"):

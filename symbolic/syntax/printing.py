@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from decimal import Decimal
 from fractions import Fraction
 
+from symbolic.syntax import names
 from symbolic.syntax.functions import ARITY
 from symbolic.syntax.vectors import as_draws
 from symbolic.syntax.vocabulary import QUANTITIES
@@ -183,9 +184,12 @@ class Printer(ABC):
             return self.sign("frac", self.show(above), self.show(below))
         parts = _factors(above) if isinstance(above, Mul) else [above]
         is_loose = any(isinstance(part, Div) or _reaches_on(part) for part in parts)
-        top = self.summand(above)
-        if is_loose or _is_logarithm(above) or any(mark in top for mark in ("·", r"\cdot")):
-            top = self.closed(above)
+        is_dotted = any(_starts_with_number(part) for part in parts[1:])
+        top = (
+            self.closed(above)
+            if is_loose or is_dotted or _is_logarithm(above)
+            else self.summand(above)
+        )
         is_tight = not isinstance(below, Add | Neg | Mul | Div | Bind) and not _is_logarithm(below)
         return f"{top}/{self.show(below) if is_tight else self.closed(below)}"
 
@@ -197,7 +201,9 @@ class Printer(ABC):
         """Whether a power or a factorial sign can follow the term as it is."""
         match term:
             case Sym(name) | Index(Sym(name)):
-                return not any(mark in self.show(term) for mark in "^'⁽") if len(name) > 1 else True
+                known = names.parts(name)
+                is_raised = known.primes or known.superscript or "star" in known.accents
+                return not (is_raised or isinstance(term, Index) and known.subscript)
             case Call(name):
                 return name not in ("ln", "factorial", "sqrt", "exp")
         return isinstance(term, Num | Const | Apply | Tuple) or _is_expectation(term)
@@ -333,7 +339,8 @@ class Printer(ABC):
             or isinstance(body, Div)
             and self.is_stacked(body)
         )
-        text = f"{operator} {self.show(body) if is_bare and not _reaches_on(body) else self.closed(body)}"
+        operand = self.show(body) if is_bare and not _reaches_on(body) else self.closed(body)
+        text = f"{operator} {operand}"
         if at.point == variable:
             return text
         return self.sign("at", text) + self.script("_", self.small(Rel("=", variable, at.point)))
@@ -420,6 +427,11 @@ def _decimal(value: Fraction) -> str | None:
 def _factors(product: Mul) -> list[Term]:
     nested = (_factors(f) if isinstance(f, Mul) else [f] for f in product.factors)
     return [factor for group in nested for factor in group]
+
+
+def _starts_with_number(term: Term) -> bool:
+    is_postfix = isinstance(term, Pow) or isinstance(term, Call) and term.name == "factorial"
+    return isinstance(term.children[0] if is_postfix else term, Num)
 
 
 def _is_logarithm(term: Term) -> bool:

@@ -201,8 +201,7 @@ def ranging(
                 else:
                     conditions += (part,)
             return indices, found, conditions
-        case _:
-            p.fail("Say what this runs over, as in k = 1 to K.", token)
+    raise p.error("Say what this runs over, as in k = 1 to K.", token)
 
 
 def _moved(end: Term, by: int) -> Term:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 
 from symbolic.syntax.drafts import OpenBar, OpenRange, is_tag
-from symbolic.syntax.errors import Unreadable
+from symbolic.syntax.errors import TOO_LARGE, Unreadable, room
 from symbolic.syntax.functions import ARITY
 from symbolic.syntax.linear import offset
 from symbolic.syntax.scope import Scope, Shape
@@ -196,11 +196,11 @@ class Settler:
     def evaluated(self, bar: OpenBar, bound: _Bound) -> Term:
         body, points = self.visit(bar.body, bound), self.each(bar.points, bound)
         name = bar.variable or self.variable_of(body, points, bar.position)
+        copies = body.key.count(Sym(name).key)
+        if sum(len(body.key) + copies * len(point.key) for point in points) > room(self.text):
+            raise Unreadable(TOO_LARGE, self.text, bar.position)
         values = [_value_at(body, Sym(name), point) for point in points]
-        term = values[0] if len(values) == 1 else Add((values[1], Neg(values[0])))
-        if len(term.key) > 100 * len(self.text) + 10_000:
-            raise Unreadable("This is too large once it is written out.", self.text, bar.position)
-        return term
+        return values[0] if len(values) == 1 else Add((values[1], Neg(values[0])))
 
     def variable_of(self, body: Term, points: tuple[Term, ...], position: int) -> str:
         """The variable in `[F]_a^b`: the one that has been integrated over, or the only one."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symbolic.syntax import calculus, functions
 from symbolic.syntax.drafts import tag
 from symbolic.syntax.errors import MAX_DIGITS
-from symbolic.syntax.names import parts, subscripted
+from symbolic.syntax.names import GREEK, parts, subscripted
 from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES, RELATIONS
 from symbolic.terms.nodes import PI, Const, E, Index, Num, Pow, Sym, Term
 
@@ -156,6 +156,8 @@ def _superscript(p: Parser, name: str) -> str | None:
         case ["name"] if inner[0].text == "T" and inner[0].font:
             p.fail("A transpose cannot be read: write the sum over components.", inner[0])
         case ["name" | "tag"] if inner[0].font in ("rm", "text") and len(inner[0].text) > 1:
+            if inner[0].text in p.scope.symbols or inner[0].text in GREEK:
+                return None
             name = subscripted(name, inner[0].text)
         case ["*"]:
             name = _accented(name, "star")

@@ -63,7 +63,7 @@ def _ordinary(character: str) -> str:
     return usual if len(usual) == 1 and character not in _KEPT else character
 
 
-def _after_argument(text: str, start: int) -> int:
+def _after_argument(text: str, start: int) -> int | None:
     first = _ARGUMENT.match(text, start)
     assert first
     if first[1] != "{":
@@ -73,7 +73,7 @@ def _after_argument(text: str, start: int) -> int:
         depth += {"{": 1, "}": -1}.get(brace[0], 0)
         if not depth:
             return brace.end()
-    return -1
+    return None
 
 
 class _Scanner:
@@ -89,6 +89,8 @@ class _Scanner:
 
     def emit(self, kind: str, text: str, start: int, end: int, font: str = "") -> None:
         font = self.next_font or self.font or font
+        if kind == "_" and self.tokens and self.tokens[-1].kind == "|":
+            self.tokens[-1].kind = "at"  # the bar of F(x)|_0^1
         self.tokens.append(Token(kind, text, start, end, self.gap, font, self.row))
         self.gap, self.row, self.next_font = 0, "", ""
 
@@ -144,7 +146,7 @@ class _Scanner:
             if purpose != "font":
                 self.emit("}", piece, start, end)
             if purpose == "braced" and (script := _SCRIPT.match(text, position)):
-                return max(position, _after_argument(text, script.end()))
+                return self.skip_remark(text, script.end())
         elif piece == "=" and self.is_unequal(start):
             self.tokens[-1].kind, self.tokens[-1].end = "!=", end
         elif piece in known.SIGNS:
@@ -159,9 +161,9 @@ class _Scanner:
             self.gap = max(self.gap, known.GAPS[piece])
         elif (command := piece.rstrip("*")) in known.FONTS:
             self.next_font = known.FONTS[command]
-        elif command in known.REMARKS and (after := _after_argument(text, position)) > 0:
+        elif command in known.REMARKS:
             self.next_brace = "font" if command in known.ANNOTATIONS else self.next_brace
-            return after
+            return self.skip_remark(text, position)
         elif piece == r"\substack":
             self.next_brace = "font"
         elif piece in (r"\underbrace", r"\overbrace"):
@@ -169,6 +171,12 @@ class _Scanner:
         else:
             self.rare(piece, start, end)
         return position
+
+    def skip_remark(self, text: str, start: int) -> int:
+        if (after := _after_argument(text, start)) is not None:
+            return after
+        self.emit("{", "{", start, start + 1)  # which the parser finds to be unclosed
+        return len(text)
 
     def is_unequal(self, start: int) -> bool:
         """Whether an equals sign completes `!=`. In `n!= 6` it follows a factorial."""

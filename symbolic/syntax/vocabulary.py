@@ -48,11 +48,9 @@ ESTIMATES = frozenset(["ML", "MLE", "MAP", "ml", "mle", "map", "new", "old", "po
 
 # Short words that would otherwise pass for products of letters.
 ENGLISH = frozenset(
-    words(
-        "am an as at be by do go he hi id is it me my no of oh ok on so to up us we um eg ie "
-        "ans are but can did due get got has how idk its let may nan nil not now one our out see set "
-        "six tbd ten the too try two use via was who why yes you lg mod det arg sup"
-    )
+    words("""am an as at be by do go he hi id is it me my no of oh ok on so to up us we um eg ie
+    ans are but can did due get got has how idk its let may nan nil not now one our out see set
+    six tbd ten the too try two use via was who why yes you lg mod det arg sup""")
 )
 
 LIBRARIES = frozenset(["math", "np", "numpy", "sp", "sympy", "scipy", "special"])

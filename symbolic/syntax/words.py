@@ -69,10 +69,10 @@ class _Speller:
         called = self.kind(place + 1) in ("(", "[", "\\{")
         if _SYMBOL.fullmatch(word) and not self.is_two_letters(word):
             return [_as(token, "name", word)]
-        if self.is_tag(place):
-            return [_as(token, "tag", word)]
         if word in self.scope.stems:
             return [_as(token, "name", word)]
+        if self.is_tag(place):
+            return [_as(token, "tag", word)]
         if word in KEYWORDS:
             return [_as(token, KEYWORDS[word], word)]
         if word == "choose" and not (called and not token.gap):
@@ -122,7 +122,7 @@ class _Speller:
         strangers = {piece for piece in pieces if len(piece) == 1} - self.in_play
         if not strangers:
             return True
-        if word in ENGLISH:
+        if word.lower() in ENGLISH and word[1:].islower():
             return False
         if len(pieces) == 2 and (pieces[0] == "d" or pieces[0] in FUNCTIONS):
             return self.latex or self.has_arithmetic or pieces[0] != "d"
