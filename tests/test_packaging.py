@@ -53,5 +53,7 @@ def test_the_installed_command_prints_a_derivation(source, tmp_path):
     elsewhere = {"cwd": tmp_path, "env": {**os.environ, "PYTHONPATH": str(target)}}
     where = run(sys.executable, "-c", "import symbolic; print(symbolic.__file__)", **elsewhere)
     assert Path(where.strip()).is_relative_to(target)
-    page = run(target / "bin" / "derive", "show", "beta.mean", "--format", "latex", **elsewhere)
-    assert r"\frac{a}{a+b}" in page.replace(" ", "")
+    page = run(
+        target / "bin" / "derive", "show", "bernoulli.mean", "--format", "latex", **elsewhere
+    )
+    assert r"\mathbb{E}[x] = \mu" in page

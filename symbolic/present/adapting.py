@@ -22,7 +22,7 @@ def adapt(
     names = {symbol_name(old): symbol_name(new) for old, new in (rename or {}).items()}
     if names:
         present = set[str]().union(*map(symbols, pages))
-        used = (old for old in names if any(followed(s, {old: "?"}) != s for s in present))
+        used = (old for old in names if any(followed(s, {old: "another"}) != s for s in present))
         _require_all(names, set(used), present, "rename")
         pages = [_on(page, renamed, names) for page in pages]
     if values:

@@ -34,7 +34,7 @@ def empty_folder(tmp_path, monkeypatch):
 def derive(*arguments, status=0):
     result = CliRunner().invoke(main, arguments, catch_exceptions=False)
     assert result.exit_code == status, result.output
-    return result.stderr if result.exit_code and result.stderr else result.stdout
+    return result.output if result.exit_code else result.stdout
 
 
 def mine(line="a + 1", givens='"a > 0"', encoding="utf-8"):
@@ -61,12 +61,12 @@ def test_list():
         ("verify beta.varience", "Did you mean beta.variance?"),
         ("show", "derive list"),
         ("show absent.py", "absent.py: No such file"),
-        ("show beta.mean --set a", "NAME=VALUE"),
-        ("show beta.mean --set a=1,a=2", "twice"),
-        ("show beta.mean --set a=-1", "a > 0"),
-        ("show beta.mean --set a=1 --format json", "leave out"),
-        ("show beta.mean --format markdown -o notes.pdf", "latex or beamer"),
-        ("show beta.mean -o absent/notes.tex", "Cannot write"),
+        ("show bernoulli.mean --set a", "NAME=VALUE"),
+        ("show bernoulli.mean --set a=1,a=2", "twice"),
+        ("show bernoulli.mean --set mu=2", "0 ≤ μ ≤ 1"),
+        ("show bernoulli.mean --set mu=1 --format json", "leave out"),
+        ("show bernoulli.mean --format markdown -o notes.pdf", "latex or beamer"),
+        ("show bernoulli.mean -o absent/notes.tex", "Cannot write"),
     ],
 )
 def test_bad_input_is_named(arguments, message):
@@ -75,12 +75,12 @@ def test_bad_input_is_named(arguments, message):
 
 @pytest.mark.parametrize(("name", "format"), [("a.tex", "latex"), ("a.MD", "markdown")])
 def test_the_suffix_chooses_the_format(name, format):
-    assert derive("show", "beta.mean", "-o", name) == ""
-    assert Path(name).read_text("utf-8") == derive("show", "beta.mean", "--format", format)
+    assert derive("show", "bernoulli.mean", "-o", name) == ""
+    assert Path(name).read_text("utf-8") == derive("show", "bernoulli.mean", "--format", format)
 
 
 def test_a_pdf(typeset):
-    derive("show", "beta.mean", "-o", "notes.pdf")
+    derive("show", "bernoulli.mean", "-o", "notes.pdf")
     assert Path("notes.pdf").read_bytes().startswith(b"%PDF")
     assert list(Path().iterdir()) == [Path("notes.pdf")]
 
@@ -133,8 +133,8 @@ def test_the_input_is_not_written_over():
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_a_saved_proof_replays(encoding):
-    Path("saved.json").write_text(derive("show", "beta.mean", "--format", "json"), encoding)
-    assert derive("show", "saved.json") == derive("show", "beta.mean")
+    Path("saved.json").write_text(derive("show", "bernoulli.mean", "--format", "json"), encoding)
+    assert derive("show", "saved.json") == derive("show", "bernoulli.mean")
 
 
 def test_a_saved_proof_that_was_altered_is_refused():
