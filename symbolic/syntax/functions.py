@@ -242,9 +242,10 @@ def indicator(p: Parser) -> Term:
 
 def density(p: Parser) -> Term:
     before, token = p.peek(-1), p.take()
-    is_alone = before.kind in _BESIDE_A_LAW and p.after_bracket().kind in _BESIDE_A_LAW
+    if p.token.kind not in _OPENERS:
+        p.fail(f"Expected the arguments of {token.text} here, in brackets.")
     has_bar = not {"|", "mid", ";"}.isdisjoint(p.inside())
-    if token.text == "Beta" and not is_alone and not has_bar and p.inside().count(",") == 1:
+    if token.text == "Beta" and not _stands_alone(p) and not has_bar and p.inside().count(",") == 1:
         return Call("beta", _values(p, token, 2))
     if token.text != "Exp":
         return _density(p, token, token.text)
@@ -254,6 +255,11 @@ def density(p: Parser) -> Term:
     if len(point) > 1 or any(map(statements.is_statement, [*point, rate])):
         p.fail("Exp takes 1 parameter.", token)
     return call("Gam", *point, 1, rate)
+
+
+def _stands_alone(p: Parser) -> bool:
+    """Whether the call whose bracket opens here is no part of a larger formula."""
+    return {p.peek(-2).kind, p.after_bracket().kind} <= _BESIDE_A_LAW
 
 
 def _density(p: Parser, token: Token, name: str) -> Term:
@@ -323,7 +329,7 @@ def _lettered_call(p: Parser, token: Token, is_symbol: bool) -> Term | None:
     if name == "N":
         return _density(p, token, "Normal") if commas or token.font == "cal" else None
     if name in ("Gamma", "gamma") and (commas or has_bar):
-        is_density = not token.font or token.font in ("rm", "text") or has_bar
+        is_density = token.font != "greek" or has_bar or _stands_alone(p) and not p.labels
         return _density(p, token, "Gam") if is_density else None
     if name in ("B", "beta", "C"):
         if name == "beta" and has_bar:

@@ -42,7 +42,7 @@ def big_operator(p: Parser) -> Term:
     if high is None and p.accept("^"):
         high = p.signed(p.script)
     if below is None or isinstance(below, Num):
-        body = p.signed(p.product)
+        body = p.atom() if _is_called(p, token) else p.signed(p.product)
         domain: Term = Range(below or ONE, high) if high else OpenRange(token.start)
         return Bind(op, _only_index(p, token, body), domain, body)
     indices, domain, conditions = sets.ranging(p, token, below, high, whole=True)
@@ -55,6 +55,14 @@ def big_operator(p: Parser) -> Term:
     for index in reversed(indices):
         body = Bind(op, index, domain, body)
     return body
+
+
+def _is_called(p: Parser, token: Token) -> bool:
+    """Whether a bracket is the whole body, as in `sum(x_n)/N`. In `sum(x_n - mu)^2` it is not."""
+    is_word = token.text.isascii() and token.text.isalpha() and token.text not in ("Sigma", "Pi")
+    if not is_word or p.token.kind != "(" or p.token.start != token.end:
+        return False
+    return p.after_bracket().kind != "^" or {"+", "-"}.isdisjoint(p.inside())
 
 
 def _below(p: Parser) -> Term:

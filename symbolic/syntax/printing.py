@@ -7,6 +7,16 @@ from fractions import Fraction
 
 from symbolic.syntax import names
 from symbolic.syntax.functions import ARITY
+from symbolic.syntax.reach import (
+    flat_factors,
+    is_big,
+    is_expectation,
+    is_logarithm,
+    reaches_on,
+    starts_with_number,
+    stops_before,
+    would_part,
+)
 from symbolic.syntax.vectors import as_draws
 from symbolic.syntax.vocabulary import QUANTITIES
 from symbolic.terms.nodes import (
@@ -45,8 +55,6 @@ from symbolic.terms.nodes import (
     lift,
 )
 
-_REACHING = frozenset(["sum", "product", "max", "min", "limit", "derivative"])
-_BIG = ("sum", "product")
 _NUMBER_SETS = {
     REALS: "R",
     INTEGERS: "Z",
@@ -146,7 +154,7 @@ class Printer(ABC):
             for part in rest:
                 sign, size = ("-", part.operand) if isinstance(part, Neg) else ("+", part)
                 yield self.spaced(sign) + self.summand(size)
-        elif isinstance(term, Mul) and (factors := _factors(term)):
+        elif isinstance(term, Mul) and (factors := flat_factors(term)):
             previous = ""
             for place, factor in enumerate(factors):
                 text = self.factor(factor, factors, place + 1)
@@ -163,9 +171,9 @@ class Printer(ABC):
     def factor(self, term: Term, factors: list[Term], following: int) -> str:
         if following < len(factors):
             after = factors[following]
-            if _reaches_on(term) and not _stops_before(term, factors[following:]):
+            if reaches_on(term) and not stops_before(term, factors[following:]):
                 return self.closed(term)
-            if _is_logarithm(term) and not _is_logarithm(after):
+            if is_logarithm(term) and not is_logarithm(after):
                 return self.call("ln", term.children, enclose=True)
         return self.summand(term)
 
@@ -182,15 +190,15 @@ class Printer(ABC):
         above, below = term.numerator, term.denominator
         if self.is_stacked(term):
             return self.sign("frac", self.show(above), self.show(below))
-        parts = _factors(above) if isinstance(above, Mul) else [above]
-        is_loose = any(isinstance(part, Div) or _reaches_on(part) for part in parts)
-        is_dotted = any(_starts_with_number(part) for part in parts[1:])
+        parts = flat_factors(above) if isinstance(above, Mul) else [above]
+        is_loose = any(isinstance(part, Div) or reaches_on(part) for part in parts)
+        is_dotted = any(starts_with_number(part) for part in parts[1:])
         top = (
             self.closed(above)
-            if is_loose or is_dotted or _is_logarithm(above)
+            if is_loose or is_dotted or is_logarithm(above)
             else self.summand(above)
         )
-        is_tight = not isinstance(below, Add | Neg | Mul | Div | Bind) and not _is_logarithm(below)
+        is_tight = not isinstance(below, Add | Neg | Mul | Div | Bind) and not is_logarithm(below)
         return f"{top}/{self.show(below) if is_tight else self.closed(below)}"
 
     def power(self, base: Term, exponent: Term) -> str:
@@ -206,7 +214,7 @@ class Printer(ABC):
                 return not (is_raised or isinstance(term, Index) and known.subscript)
             case Call(name):
                 return name not in ("ln", "factorial", "sqrt", "exp")
-        return isinstance(term, Num | Const | Apply | Tuple) or _is_expectation(term)
+        return isinstance(term, Num | Const | Apply | Tuple) or is_expectation(term)
 
     def call(self, name: str, args: tuple[Term, ...], enclose: bool = False) -> str:
         first = args[0]
@@ -229,9 +237,7 @@ class Printer(ABC):
                 return self.is_stacked(term)
             case Call(name):
                 return name in ("gamma", "beta", "binomial", *ARITY)
-            case Bind(op):
-                return op in _BIG
-        return isinstance(term, Sym | Index | Num | Const | Apply)
+        return is_big(term) or isinstance(term, Sym | Index | Num | Const | Apply)
 
     def density(self, name: str, args: tuple[Term, ...]) -> str:
         shown = [self.argument(arg) for arg in args]
@@ -296,9 +302,14 @@ class Printer(ABC):
             differential = self.sign("d") + self.name(variable.name, bold=is_vector)
             thin = self.SIGNS["thin"]
             return f"{self.SIGNS[op]}{self.span(domain)} {self.summand(body)}{thin}{differential}"
-        is_parted = op != "limit" and _would_part(body, variable)
+        if op in ("max", "min") and isinstance(domain, Range):
+            ends = And((Rel("<=", domain.low, variable), Rel("<=", variable, domain.high)))
+            below = self.script("_", self.small(ends))
+        else:
+            below = self.limits(variable, domain)
+        is_parted = op != "limit" and would_part(body, variable)
         text = self.closed(body) if is_parted else self.summand(body)
-        return f"{self.SIGNS[op]}{self.limits(variable, domain)} {text}"
+        return f"{self.SIGNS[op]}{below} {text}"
 
     def span(self, domain: Term) -> str:
         if isinstance(domain, Interval):
@@ -339,7 +350,7 @@ class Printer(ABC):
             or isinstance(body, Div)
             and self.is_stacked(body)
         )
-        operand = self.show(body) if is_bare and not _reaches_on(body) else self.closed(body)
+        operand = self.show(body) if is_bare and not reaches_on(body) else self.closed(body)
         text = f"{operator} {operand}"
         if at.point == variable:
             return text
@@ -422,64 +433,6 @@ def _decimal(value: Fraction) -> str | None:
         return None
     digits = str(Decimal(scaled.numerator)).rjust(places + 1, "0")
     return f"{digits[:-places]}.{digits[-places:].rstrip('0')}" if places else digits
-
-
-def _factors(product: Mul) -> list[Term]:
-    nested = (_factors(f) if isinstance(f, Mul) else [f] for f in product.factors)
-    return [factor for group in nested for factor in group]
-
-
-def _starts_with_number(term: Term) -> bool:
-    is_postfix = isinstance(term, Pow) or isinstance(term, Call) and term.name == "factorial"
-    return isinstance(term.children[0] if is_postfix else term, Num)
-
-
-def _is_logarithm(term: Term) -> bool:
-    return isinstance(term, Call) and term.name == "ln"
-
-
-def _is_expectation(term: Term) -> bool:
-    return isinstance(term, Bind) and term.op == "expectation"
-
-
-def _is_big(term: Term) -> bool:
-    return isinstance(term, Bind) and term.op in _BIG
-
-
-def _reaches_on(term: Term) -> bool:
-    """Whether the term would take in a factor written after it."""
-    if _is_logarithm(term):
-        return _is_big(term.children[0])
-    return isinstance(term, Bind) and term.op in _REACHING
-
-
-def _stops_before(term: Term, rest: list[Term]) -> bool:
-    """Whether a sum or product is seen to end where another one starts."""
-    after = rest[0]
-    if not (
-        isinstance(term, Bind) and _is_big(term) and isinstance(after, Bind) and _is_big(after)
-    ):
-        return False
-    if _is_counted(term) or _is_counted(after) or any(map(_reaches_on, term.body.walk())):
-        return False
-    if len(rest) > 1 and not _stops_before(after, rest[1:2]):
-        return False
-    if after.variable == term.variable:
-        return term.variable.name not in after.free
-    return all(term.variable.key not in factor.key for factor in rest)
-
-
-def _is_counted(term: Bind) -> bool:
-    return not isinstance(term.domain, Range)
-
-
-def _would_part(body: Term, index: Sym) -> bool:
-    """Whether a reader would end the body early, at a sum that does not use the index."""
-    later = _factors(body)[1:] if isinstance(body, Mul) else []
-    return any(
-        isinstance(f, Bind) and _is_big(f) and (index.name not in f.free or f.variable == index)
-        for f in later
-    )
 
 
 def _chain(parts: tuple[Term, ...]) -> list[Rel]:

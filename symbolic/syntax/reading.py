@@ -42,9 +42,9 @@ class Source:
 
     def label(self, tokens: list[Token]) -> Term | None:
         """What the tokens name, if they are one symbol or a quantity that the scope lacks."""
-        if all(token.kind == "word" for token in tokens):
-            words = [token.text for token in tokens]
-            return Sym(" ".join(words)) if 0 < len(words) < 4 else None
+        kinds = {token.kind for token in tokens}
+        if "word" in kinds and kinds <= {"word", "name"}:
+            return Sym(" ".join(token.text for token in tokens)) if len(tokens) < 4 else None
         if len(tokens) > 1 and tokens[-1].kind == "*":
             tokens = tokens[:-1]
         if [token.kind for token in tokens[1:2]] in (["|"], ["mid"]):
@@ -127,6 +127,8 @@ def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
     """An answer's label, if it has one, and the answer. Several values have a `Tuple` of each."""
     source = Source(text, scope)
     tokens = trimmed(source.tokens)
+    if tokens and tokens[0].kind == "implies":
+        del tokens[0]
     level = top_level(tokens)
     signs = [place for place in level if tokens[place].kind in (*RELATIONS, ":")]
     if not signs:
@@ -137,9 +139,8 @@ def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
         cuts = pairwise(sorted([0, *commas, *(place + 1 for place in commas), *rows, len(tokens)]))
         pairs = [_labelled(source, tokens[a:b]) for a, b in cuts if b > a and a not in commas]
         labels = tuple(label for label, _ in pairs if label is not None)
-        if len(labels) == len(pairs):
+        if len(labels) == len(pairs) > 1:
             return Tuple(labels), Tuple(tuple(source.term(rest) for _, rest in pairs))
-        return None, source.term(tokens)
     label, rest = _labelled(source, tokens)
     if not rest:
         raise Unreadable("The formula ends too soon.", text, tokens[-1].end)

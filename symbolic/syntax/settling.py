@@ -166,7 +166,8 @@ class Settler:
         if not self.final:
             return unknown
         count = index.name.upper()
-        if index.name in CUSTOMARY_INDICES and count in self.scope.symbols:
+        is_of_sample = op in ("max", "min") and index.name == "n" and is_subscript
+        if is_of_sample or index.name in CUSTOMARY_INDICES and count in self.scope.symbols:
             return Range(ONE, Sym(count))
         if op == "all" and not is_subscript:
             return REALS

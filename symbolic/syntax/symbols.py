@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from symbolic.syntax import calculus, functions
 from symbolic.syntax.drafts import tag
 from symbolic.syntax.errors import MAX_DIGITS
-from symbolic.syntax.names import GREEK, parts, subscripted
+from symbolic.syntax.names import ACCENTS, GREEK, parts, subscripted
 from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES, RELATIONS
 from symbolic.terms.nodes import PI, Const, E, Index, Num, Pow, Sym, Term
 
@@ -92,7 +92,10 @@ def decorated(p: Parser, powers: bool = True) -> tuple[str, tuple[Term, ...], Te
     name, indices = _stem(p)
     exponent = None
     while (kind := p.token.kind) in _DECORATIONS:
-        if kind == "_" and not indices:
+        if kind == "_" and p.peek().kind == "tag" and p.peek().text in ACCENTS:
+            p.take()
+            name = _accented(name, p.take().text)
+        elif kind == "_" and not indices:
             p.take()
             indices = subscript(p)
         elif p.token.text.isdigit() and not (p.latex or p.token.gap or indices):
@@ -189,6 +192,8 @@ def subscript(p: Parser) -> tuple[Term, ...]:
         return (tag(p.take().text),)
     if p.token.kind not in ("{", "("):
         p.fail("Expected a subscript here.")
+    if [p.peek(ahead).kind for ahead in (1, 3, 4)] == ["(", ")", "}"]:
+        p.fail("An order statistic cannot be read. Write min or max over the index.")
     return p.enclosed(lambda: _indices(p))
 
 

@@ -27,7 +27,8 @@ _KEPT = frozenset([*_RAISED, *_LOWERED, *known.FONT_LETTERS, "ℓ"])
 _TOKEN = re.compile(
     rf"""(?P<space>[\s\u200b-\u200f\u2060-\u2062\ufeff]+)
     |(?P<word>[A-Za-z]+)
-    |(?P<number>(?:[0-9]+(?:(?:\.|\{{,\}})[0-9]+)?|\.[0-9]+)(?P<power>[eE][-+−]?[0-9]+(?![.0-9]))?)
+    |(?P<number>(?:0\{{,\}}[0-9]+|[0-9]+(?:(?:\.|\{{,\}}(?![0-9]{{3}}))[0-9]+)?|\.[0-9]+)
+        (?P<power>[eE][-+−]?[0-9]+(?![.0-9]))?)
     |(?P<row>\\\\\*?(?:\[-?[0-9.]+\ ?[a-z]{{2}}\])?)
     |(?P<table>\\(?P<side>begin|end)\s*\{{(?P<layout>[A-Za-z]+)\*?\}}
         (?:\[[tbc]\])?(?:(?:(?<=\{{array\}})|(?<=at\}})|(?<=at\*\}}))\{{[^{{}}]*\}})?)
@@ -132,6 +133,8 @@ class _Scanner:
 
     def sign(self, piece: str, start: int, end: int, text: str, position: int) -> int:
         """Take one sign or command, and return the position from which to go on."""
+        if piece == "{" and self.is_padding(text, position):
+            return position + 1
         if piece == "{":
             if declared := _FONT_SWITCH.match(text, position):
                 self.next_font = "bf" if declared[1] == "bf" else "rm"
@@ -171,6 +174,23 @@ class _Scanner:
         else:
             self.rare(piece, start, end)
         return position
+
+    def is_padding(self, text: str, position: int) -> bool:
+        """Whether these are the empty braces that give a sign its spacing, as in `a + {}`."""
+        if (
+            self.next_font
+            or not text.startswith("}", position)
+            or _SCRIPT.match(text, position + 1)
+        ):
+            return False
+        return not self.tokens or self.tokens[-1].kind not in (
+            "^",
+            "_",
+            "}",
+            "frac",
+            "binom",
+            "root",
+        )
 
     def skip_remark(self, text: str, start: int) -> int:
         if (after := _after_argument(text, start)) is not None:

@@ -90,6 +90,10 @@ N(N-1)\cdots(N-m+1)  ==  prod_(r=0)^(m-1) (N - r)
 \frac{\mathrm{d}^2 x^3}{\mathrm{d}x^2}  ==  d/dx (d/dx (x^3))
 \frac{\partial}{\partial \alpha_j} \ln \alpha_j  ==  diff(ln(alpha_j), alpha_j)
 \lim_{x \to 0^+} \ln x  ==  limit(ln(abs(x)), x, 0)
+sum(alpha_k)^2/N  ==  (sum_k alpha_k)^2/N
+sum(alpha_k - mu)^2  ==  sum_k (alpha_k - mu)^2
+x_bar  ==  xbar
+a + {} 0{,}125  ==  a + 0.125
 a \overset{(1)}{=} b  ==  a = b
 """)
 
@@ -112,6 +116,8 @@ ANSWERS = table(r"""
 \mu_j^{ML} = m/N  ==  m/N
 \sigma_N^2 = a  ==  a
 mean = a  ==  a
+\therefore \text{posterior mean} = a  ==  a
+\mu \sim \Gamma(a, b)  ==  Gam(a, b)
 \ln p(\mathcal{D} \mid \mu) = m \ln\mu  ==  m ln mu
 M_X(t) = e^t  ==  e^t
 dL/dmu = m/mu  ==  m/mu
@@ -145,7 +151,7 @@ def test_the_label_is_available():
             r"▶\input{a}",
         ],
         *[r"\frac{a}▶", r"x^2▶^3 \,", r"▶\int_0^1 x", r"▶\sum_r r", "1 + 2 + 4 + ▶... + 2^N"],
-        *["▶gamma(a, b, x, N)", "2 ▶(a, b)", r"x^\mathrm{▶T} x"],
+        *["▶gamma(a, b, x, N)", "2 ▶(a, b)", "x_▶{(1)}", "1{▶,}000", r"x^\mathrm{▶T} x"],
     ],
 )
 def test_unreadable_text_is_pointed_at(marked):

@@ -33,6 +33,10 @@ def test_an_unreadable_member_spoils_no_other():
     assert chains(text)[0].members[1].error.position == text.index("(")
 
 
+def test_a_row_may_end_in_a_name_that_needs_a_bracket():
+    assert shown("Beta\n(a = b")[0] == [None]
+
+
 def test_statements_side_by_side_and_conditions():
     assert shown(r"x = a \quad \text{and} \quad y = b") == [["x", "a"], ["y", "b"]]
     (chain,) = chains(r"y = x \quad \text{for} \quad x > 0")
