@@ -79,7 +79,7 @@ def arguments(p: Parser) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
         before = listed()
         if not (bar := p.accept("|", "mid", ";")):
             return before, ()
-        if bar.kind == "|":
+        if bar.kind == "|" and is_divergence:
             p.accept("|")
         p.bar_ends = False
         return before, listed()

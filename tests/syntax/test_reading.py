@@ -93,6 +93,8 @@ N(N-1)\cdots(N-m+1)  ==  prod_(r=0)^(m-1) (N - r)
 sum(alpha_k)^2/N  ==  (sum_k alpha_k)^2/N
 sum(alpha_k - mu)^2  ==  sum_k (alpha_k - mu)^2
 x_bar  ==  xbar
+Bern(x | |a|)  ==  Bern(x; abs(a))
+\mathrm{KL}[P\,||\,Q]  ==  KL(P | Q)
 a + {} 0{,}125  ==  a + 0.125
 a \overset{(1)}{=} b  ==  a = b
 """)
