@@ -1,0 +1,76 @@
+"""Times `derive grade` from cold on classes in which every answer is distinct."""
+
+import csv
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+SIZES = (1_000, 10_000)
+SHEET = r"""
+given = ['a > 0', 'b > 0']
+
+[[exercise]]
+id = "mean"
+question = "Mean?"
+answer = 'a/(a+b)'
+
+[[exercise]]
+id = "estimate"
+question = "Estimate?"
+given = ['N in NN', 'm in {0..N}']
+answer = 'm/N'
+
+[[exercise]]
+id = "variance"
+question = "Variance?"
+result = "beta.variance"
+"""
+# For each exercise, two right forms and then two wrong ones. The student's number replaces #.
+FORMS = (
+    ("#a/(#a + #b)", r"1 - \frac{#b}{#(a+b)}", "(a+#)/(a+b+#)", r"\frac{a}{a+#b}"),
+    ("(m + #N)/N - #", r"\mu_{ML} = \frac{#m}{#N}", "m/(N+#)", "(m+#)/(N+2)"),
+    ("#ab/(#(a+b)^2 (a+b+1))", "a(a+1)/((a+b)(a+b+1)) - (#a)²/(#(a+b))²")
+    + ("ab/((a+b)^2 (a+b+#))", r"\frac{#ab}{(a+b)^2}"),
+)
+
+
+def measure(folder: Path, students: int) -> tuple[float, float, float]:
+    """Seconds, the cores kept busy, and a bound on the megabytes of all processes together."""
+    with (folder / "answers.csv").open("w", newline="", encoding="utf-8") as file:
+        table = csv.writer(file)
+        table.writerow(["student", "mean", "estimate", "variance"])
+        for n in range(students):
+            table.writerow([f"s{n}", *(forms[n % 4].replace("#", str(n + 2)) for forms in FORMS)])
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "derivations", "grade", "sheet.toml", "answers.csv"]
+    run = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(run.pid, 0)
+    seconds = time.perf_counter() - start
+    with (folder / "marks.csv").open() as file:
+        totals = [row["total"] for row in csv.DictReader(file) if "review" not in row]
+    if status or totals != ["3" if n % 4 < 2 else "0" for n in range(students)]:
+        raise SystemExit("The marks are not the right ones.")
+    largest = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    processes = 1 + (os.cpu_count() or 1)
+    return seconds, (usage.ru_utime + usage.ru_stime) / seconds, largest * processes
+
+
+def main() -> None:
+    print(f"{'students':>9} {'answers':>8} {'seconds':>8} {'cores':>6} {'MB, at most':>12}")
+    with tempfile.TemporaryDirectory() as name:
+        (Path(name) / "sheet.toml").write_text(SHEET)
+        times = []
+        for students in SIZES:
+            seconds, cores, megabytes = measure(Path(name), students)
+            print(
+                f"{students:>9} {3 * students:>8} {seconds:>8.1f} {cores:>6.1f} {megabytes:>12.0f}"
+            )
+            times.append(seconds)
+    print(f"Ten times the class takes {times[1] / times[0]:.1f} times as long.")
+
+
+if __name__ == "__main__":
+    main()

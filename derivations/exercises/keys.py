@@ -1,0 +1,120 @@
+"""An exercise's key: read or derived once, then given its numbers."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any
+
+from symbolic.numeric import complete
+from symbolic.present.instance import Instance
+from symbolic.present.tidy import literal
+from symbolic.syntax import Scope, plain, read_answer, read_givens, split_label
+from symbolic.terms.nodes import And, Term, Tuple, lift
+from symbolic.terms.outcomes import BadInput
+
+if TYPE_CHECKING:
+    from derivations.exercises.exercise import Exercise
+    from symbolic.proof import Derivation
+
+
+@dataclass(frozen=True)
+class Key:
+    term: Term
+    givens: tuple[Term, ...]
+    stated: tuple[Term, ...]  # the sheet's own givens: those of a derivation may betray its result
+    scope: Scope
+    wrong: tuple[Term, ...] = ()
+    derivation: Derivation | None = None
+    label: Term | None = None
+    values: tuple[tuple[str, Term], ...] = ()  # that have been put in, with those that they imply
+
+    def put_in(self, term: Term) -> Term:
+        return Instance(dict(self.values))(term) if self.values else term
+
+    def at(self, values: Mapping[str, Term]) -> Key:
+        """The key with numbers for these symbols. Raises `BrokenGiven` if the givens forbid them."""
+        numbers = {name: _number(value) for name, value in values.items()}
+        known = complete(self.givens, numbers, [self.term], plain)
+        implied = {name: term for name in known if (term := _term(known[name]))}
+        key = replace(self, values=tuple((implied | dict(values)).items()))
+        givens = (key.put_in(given) for given in self.givens)
+        return replace(
+            key,
+            term=key.put_in(self.term),
+            givens=tuple(given for given in givens if given.free),
+            wrong=tuple(map(key.put_in, self.wrong)),
+        )
+
+
+def _number(value: Term) -> Any:
+    return list(map(_number, value.items)) if isinstance(value, Tuple) else literal(value)
+
+
+def _term(number: Any) -> Term | None:
+    if isinstance(number, list):
+        items = tuple(filter(None, map(_term, number)))
+        return Tuple(items) if len(items) == len(number) else None
+    return lift(number) if isinstance(number, int | Fraction) else None
+
+
+@contextmanager
+def field(name: str) -> Iterator[None]:
+    """Names the field in any complaint."""
+    try:
+        yield
+    except BadInput as error:
+        raise BadInput(f"`{name}`: {error}") from error
+
+
+def general_key(exercise: Exercise) -> Key:
+    """The key in symbols."""
+    texts = (*exercise.shared, *exercise.given)
+    derivation = _derivation(exercise, texts)
+    with field("given"):
+        formulas = filter(None, [exercise.answer, exercise.density])
+        stated, scope = read_givens(texts, alongside=formulas)
+    if derivation is None:
+        with field("answer"):
+            (label, term), givens = split_label(exercise.answer, scope), stated
+    else:
+        label, term, givens = None, derivation.term, derivation.givens
+        scope = Scope().including(*givens, term)
+        if exercise.result:  # a model's givens include the sheet's already
+            stated = _beside_result(exercise, stated, scope)
+            givens = tuple(dict.fromkeys((*givens, *stated)))
+    scope = scope.including(*givens, term)
+    with field("wrong"):
+        wrong = tuple(read_answer(known.answer, scope) for known in exercise.wrong)
+    return Key(term, givens, stated, scope, wrong, derivation, label)
+
+
+def _beside_result(exercise: Exercise, stated: tuple[Term, ...], scope: Scope) -> tuple[Term, ...]:
+    """What the whole sheet says of a number mu does not bind a result about a vector mu."""
+    shared = stated[: len(exercise.shared)]
+    scalars = And(shared).free - Scope().including(*shared).vectors.keys()
+    clashing = scalars & scope.vectors.keys()
+    with field("given"):
+        own = read_givens(exercise.given, scope)[0]
+    return (*(given for given in shared if given.free.isdisjoint(clashing)), *own)
+
+
+def _derivation(exercise: Exercise, givens: tuple[str, ...]) -> Derivation | None:
+    if exercise.result:
+        from derivations import catalogue
+
+        with field("result"):
+            return catalogue.get(exercise.result)
+    if not exercise.density:
+        return None
+    from symbolic import CannotDerive, Model
+
+    arguments = filter(None, [exercise.parameter, exercise.prior])
+    try:
+        with field("density"):
+            model = Model(exercise.density, exercise.variable or "x", givens)
+            return getattr(model, exercise.ask)(*arguments)
+    except CannotDerive as error:
+        raise BadInput(f"the key cannot be derived. {error}") from error

@@ -1,0 +1,103 @@
+import pickle
+
+import pytest
+
+from derivations.exercises import load_sheet
+from symbolic.present import render
+from symbolic.syntax import plain
+from symbolic.terms.outcomes import BadInput
+
+
+@pytest.mark.parametrize(
+    ("fields", "message"),
+    [
+        ("anwser = 'a'", "no field `anwser`. Did you mean `answer`"),
+        ("points = 2", "exactly one of"),
+        ("answer = 'a'\nresult = 'beta.mean'", "exactly one of"),
+        ("answer = 'a/(a+'", "`answer`"),
+        ('answer = "\\frac{a}{b}"', "single quotes"),
+        ("answer = 'a'\ngiven = ['a < 0']", "contradict"),
+        ("answer = 'a'\ngiven = ['a >']", "`given`"),
+        ("answer = '1/0'", "cannot be checked"),
+        ("result = 'beta.maen'", "Did you mean beta.mean"),
+        ("answer = 'a/(a+b)'\nwrong = [{answer = '1 - b/(a+b)'}]", "equals the key"),
+        ("answer = 'a'\nwrong = [{answer = 'b', points = 1}]", "earn less"),
+        ("answer = 'a'\nwrong = [{answer = 'b', pints = 1}]", "`wrong`: there is no field"),
+        ("answer = 'a'\npoints = '2'", "`points`"),
+        ("answer = 'a'\npoints = nan", "`points`"),
+        ("answer = 'a'\ndigits = 3", "needs a key that is a number"),
+        ("answer = 'a'\nup_to = 'scale'", "choose 'factor', 'constant'"),
+        ("answer = 'a'\nvalues = {a = -1}", "a > 0"),
+        ("answer = 'a'\nvalues = {z = 1}", "z is in neither"),
+        ("answer = 'a'\ndraw = {a = {from = -5, to = 0}}", "no numbers were found"),
+        ("answer = 'a'\ndraw = {a = [1, 2, 3, 'x']}", "must be a number"),
+        ("answer = '2a'\nsteps = ['a + b']", "step 1 does not equal"),
+        ("density = 'a exp(-a x)'\nask = 'mle'", "`parameter`"),
+        ("density = '1/x'\ngiven = 'x > 1'\nask = 'normaliser'", "diverges"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_exercise(exercise_of, fields, message):
+    with pytest.raises(BadInput, match=r"exercise 1 \(q\): (?s:.*)" + message):
+        exercise_of(fields)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("", "no exercise"),
+        ("title = ", "not valid TOML"),
+        ("novelty = 1\nversion = 2", "reads version = 1"),
+        ("[[exercises]]\nid = 'a'", "Did you mean `exercise`"),
+        ("[[exercise]]\nid = 'Total'\nquestion = '?'\nanswer = 1", "column 'Total' already"),
+        ("[[exercise]]\nid = 1\nquestion = '?'\nanswer = 1\n" * 2, "same id"),
+        ("[[exercise]]\nid = 1\n[[exercise]]\nid = 2", r"(?s)exercise 1.*exercise 2"),
+    ],
+)
+def test_a_mistake_in_the_whole_sheet(sheet_of, text, message):
+    with pytest.raises(BadInput, match=message):
+        sheet_of(text)
+
+
+def test_unknown_names_get_help():
+    with pytest.raises(BadInput, match="shipped sheets are bernoulli"):
+        load_sheet("poison")
+    with pytest.raises(BadInput, match="Did you mean mean"):
+        load_sheet("beta")["maen"]
+
+
+def test_the_handout_has_nothing_of_the_key(exercise_of):
+    exercise = exercise_of(
+        "result = 'beta.mode'", "hints = 'HINT'", "solution = 'IDEA'", "wrong = [{answer = 77}]"
+    )
+    for format in ("text", "markdown", "latex", "beamer"):
+        handout = render([exercise.page()], format)
+        assert not any(secret in handout for secret in ("HINT", "IDEA", "77", "a - 1", "mode"))
+    assert "HINT" in render([exercise.page(hints=True)])
+    assert "IDEA" in (solution := render([exercise.solution_page()]))
+    assert plain(exercise.key) in solution
+
+
+def test_a_formula_that_cannot_be_read_is_shown_as_typed(sheet_of):
+    sheet = sheet_of("[[exercise]]\nid = 1\nanswer = 1\nquestion = 'Is $\\oddity{x}$ $mu$?'")
+    assert r"Is $\oddity{x}$ mu?" in repr(sheet)
+
+
+def test_draws_never_change_and_keep_to_the_givens(exercise_of):
+    exercise = exercise_of(
+        "answer = 'a + 1/(b - 3)'",
+        "given = 'a < b'",
+        "draw = {a = {from = 1, to = 9}, b = {from = 1, to = 9}}",
+    )
+
+    def numbers(student):
+        return tuple(int(plain(x)) for _, x in exercise.for_student(student).marker.key.values)
+
+    drawn = [numbers(f"s{n}") for n in range(40)]
+    assert drawn[:3] == [(0, 0)]
+    assert all(a < b != 3 for a, b in drawn) and len(set(drawn)) > 10
+    assert numbers("S1@example.edu") == drawn[1]
+
+
+def test_a_sheet_can_be_sent_to_a_spawned_worker(sheet_of):
+    sheet = sheet_of("[[exercise]]\nid = 'q'\nquestion = '?'\nresult = 'beta.mean'")
+    assert pickle.loads(pickle.dumps(sheet))["q"].mark("1 - b/(a+b)").correct
