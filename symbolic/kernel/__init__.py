@@ -2,8 +2,12 @@
 
 from symbolic.kernel import axioms, rules
 from symbolic.kernel.facts import Facts
+from symbolic.kernel.limits import limited
 from symbolic.kernel.names import Axiom
-from symbolic.kernel.refusal import Refusal
+from symbolic.kernel.refusal import Exhausted, Refusal
 from symbolic.kernel.theorem import RULES, Rule, Theorem
 
-__all__ = ["RULES", "Axiom", "Facts", "Refusal", "Rule", "Theorem", "axioms", "rules"]
+__all__ = [
+    "RULES", "Axiom", "Exhausted", "Facts", "Refusal", "Rule", "Theorem", "axioms", "limited",
+    "rules",
+]  # fmt: skip

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 
 from symbolic.kernel import normal
 from symbolic.kernel.binders import unsettled
+from symbolic.kernel.limits import LIMIT
 from symbolic.kernel.polynomials import Poly, Ring, add, constant, primitive, scale, spell
 from symbolic.kernel.refusal import Exhausted, Refusal
 from symbolic.kernel.signs import Row, SignFinder
@@ -115,6 +116,8 @@ class Facts:
         try:
             yield
         except (Exhausted, RecursionError):
+            if LIMIT.is_reached():
+                raise Exhausted from None
             raise Refusal("this is too large to work through") from None
         finally:
             root.busy = False
@@ -123,7 +126,8 @@ class Facts:
 
     def spend(self, work: int) -> None:
         self.root.budget -= work
-        if self.root.budget < 0:
+        LIMIT.work -= work
+        if self.root.budget < 0 or LIMIT.is_reached():
             raise Exhausted
 
     def remember(self, key: Hashable, find: Callable[[], T], meanwhile: T | None = None) -> T:

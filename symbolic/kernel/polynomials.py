@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
-from math import floor, gcd, lcm
+from math import comb, floor, gcd, lcm
 from typing import TYPE_CHECKING, Any
 
 from flint import fmpz_mpoly_ctx
@@ -157,7 +157,10 @@ class Ring:
         return coefficient, monomial_of(rest), wholes
 
     def _multiply_out(self, c: Rational, rest: Monomial, wholes: Mapping[Term, int]) -> Poly:
-        self.facts.spend(sum(wholes.values()))
+        # Refuse a hopeless power such as (a + b + c + d)^1000 before starting on it.
+        for base, n in wholes.items():
+            self.facts.spend(n)
+            self.facts.spend(comb(n + len(self.facts.poly(base)), n))
         copies = [self.facts.poly(base) for base, n in wholes.items() for _ in range(n)]
         return self.times({rest: c}, *copies)
 

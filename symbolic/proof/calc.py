@@ -17,7 +17,8 @@ from symbolic.proof.errors import explained
 from symbolic.proof.moves import Formula, Mismatch, Move, Spot
 from symbolic.proof.reasons import DIFFERENTIATE, describe, joined
 from symbolic.proof.search import prove
-from symbolic.proof.tools import algebra, chain, flipped
+from symbolic.proof.tools import algebra, chain, flipped, rewrite, spots
+from symbolic.terms.binding import replace_at
 from symbolic.terms.nodes import Rel, Term
 
 if TYPE_CHECKING:
@@ -129,6 +130,14 @@ def _link(
             with suppress(Refusal):
                 link, whys = _link(spot, op, theorem.right, rest, facts)
                 return chain(givens, link, flipped(theorem)), [why, *whys]
+    for path, term, here in spots(givens, target):  # an integral that comes in, inside another
+        with suppress(Refusal):
+            theorem, why = move.at(Spot(term, here, spot.read))
+            if here != givens and relation(theorem.statement).op == "=":
+                before = replace_at(target, path, theorem.right)
+                back = rewrite(givens, before, path, flipped(theorem))
+                link, whys = _link(spot, op, before, rest, facts)
+                return chain(givens, link, back), [why, *whys]
     with suppress(Refusal):  # a move that the step does not need is not its reason
         return _link(spot, op, target, rest, facts)
     if move.fact:

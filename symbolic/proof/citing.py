@@ -18,7 +18,7 @@ from symbolic.proof.search import equate, side_conditions
 from symbolic.proof.tools import Givens, chain, discharge, flipped, inside, rewrite
 from symbolic.syntax import symbol_name
 from symbolic.terms.binding import anonymous, body_at, substitute
-from symbolic.terms.nodes import Bind, Index, Member, Mul, Rel, Sym, Term, lift
+from symbolic.terms.nodes import ZERO, Bind, Index, Member, Mul, Rel, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput
 
 
@@ -69,13 +69,21 @@ def fitted(term: Term, theorem: Theorem, givens: Givens) -> Theorem:
             raise Mismatch("it does not fit the line") from None
     with suppress(Refusal):
         body = body_at(wanted, term.variable)
-        coefficient, powers = Facts.of(inside(givens, term)).factored(term.body / body)
-        factor = Mul((coefficient, *(base**exponent for base, exponent in powers)))
+        factor = _quotient(Facts.of(inside(givens, term)), term.body, body)
         pulled = Theorem(givens, Linearity(term, (factor,), (body,)))
         rest = Bind(term.op, term.variable, term.domain, body)
         known = chain(givens, equate(givens, rest, wanted), theorem)
         return chain(givens, pulled, rewrite(givens, pulled.right, (0, 1), known))
     raise Mismatch("it does not fit the line")
+
+
+def _quotient(facts: Facts, above: Term, below: Term) -> Term:
+    """By subtracting exponents, so that a shared factor may vanish."""
+    (top, ours), (bottom, theirs) = facts.factored(above), facts.factored(below)
+    powers = dict(ours)
+    for base, exponent in theirs:
+        powers[base] = facts.normal(powers.get(base, ZERO) - exponent)
+    return Mul((top / bottom, *(base**e for base, e in powers.items() if e != ZERO)))
 
 
 def cite(source: Any, /, **values: Formula) -> Move:

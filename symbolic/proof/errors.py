@@ -6,14 +6,14 @@ from contextlib import contextmanager
 from symbolic.kernel import Refusal
 from symbolic.syntax import plain
 from symbolic.terms.nodes import Rel, Term
-from symbolic.terms.outcomes import Status
+from symbolic.terms.outcomes import Explained, Status
 
 
-class WrongLine(Exception):
+class WrongLine(Explained):
     """A line is false. The message has its two sides and a counterexample."""
 
 
-class Unproved(Exception):
+class Unproved(Explained):
     """A line may be true, but the kernel did not accept it."""
 
 
@@ -27,7 +27,7 @@ def explained(statement: Term | None, givens: tuple[Term, ...]) -> Iterator[None
 
 
 def _error(statement: Term | None, givens: tuple[Term, ...], refusal: Refusal) -> Exception:
-    from symbolic.numeric import examine
+    from symbolic.numeric import Budget, examine
 
     missing = refusal.missing
     if missing and missing != statement and not (isinstance(missing, Rel) and missing.op == "="):
@@ -42,7 +42,7 @@ def _error(statement: Term | None, givens: tuple[Term, ...], refusal: Refusal) -
         sides = f"  {plain(statement.left)}\n  {statement.op} {plain(statement.right)}"
     else:
         sides = f"  {plain(statement)}"
-    finding = examine(statement, givens)
+    finding = examine(statement, givens, effort=12, budget=Budget(3e6, seconds=5))
     if finding.status == Status.REFUTED:
         return WrongLine(
             f"This line is wrong:\n{sides}\n{finding.describe()} {cause * bool(missing)}".strip()

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import combinations, islice
 
 from symbolic.kernel import Facts, Refusal, Theorem
-from symbolic.kernel.axioms import Shift, Swap
+from symbolic.kernel.axioms import Linearity, Shift, Swap
 from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise
 from symbolic.kernel.statements import claims, is_improper, negation
 from symbolic.proof.tools import (
@@ -25,6 +25,7 @@ from symbolic.terms.nodes import (
     INFINITY,
     ONE,
     ZERO,
+    Add,
     And,
     Bind,
     Call,
@@ -206,6 +207,15 @@ def _rearranged(
     def swapped(here: Givens, binder: Bind) -> Theorem:
         return Theorem(here, Swap(binder))
 
+    def distributed(here: Givens, binder: Bind) -> Theorem:
+        """Whole, the terms of a bracket would be brought over one denominator."""
+        factors = binder.body.factors if isinstance(binder.body, Mul) else (binder.body,)
+        for n, factor in enumerate(factors):
+            if isinstance(factor, Add) and binder.variable.name in factor.free:
+                parts = tuple(Mul((*factors[:n], t, *factors[n + 1 :])) for t in factor.terms)
+                return Theorem(here, Linearity(binder, (ONE,) * len(parts), parts))
+        raise Refusal("nothing to split")
+
     def linear(here: Givens, binder: Bind) -> Theorem:
         """Any function of a bit x is f(0) (1 - x) + f(1) x."""
         within = inside(here, binder)
@@ -230,6 +240,7 @@ def _rearranged(
 
     for ours, theirs in [
         (from_one, from_one),
+        (distributed, distributed),
         (swapped, None),
         (None, swapped),
         (linear, linear),

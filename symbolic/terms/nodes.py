@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any, ClassVar, Self, dataclass_transform
 
 
@@ -315,8 +316,11 @@ class Or(Term):
 
 def lift(value: Operand) -> Term:
     """A term for a Python number: -3/4 becomes the negation of a quotient."""
-    if isinstance(value, Term):
-        return value
+    return value if isinstance(value, Term) else _number(value)
+
+
+@lru_cache(maxsize=1024)
+def _number(value: int | Fraction) -> Term:
     if value < 0:
         return Neg(lift(-value))
     if value.denominator == 1:

@@ -11,5 +11,12 @@ class Status(StrEnum):
     UNREADABLE = "unreadable"
 
 
-class BadInput(ValueError):
+class Explained(Exception):
+    """An error whose message is all that a user needs, so a notebook shows no traceback."""
+
+    def _render_traceback_(self) -> list[str]:
+        return [f"{type(self).__name__}: {self}"]
+
+
+class BadInput(Explained, ValueError):
     """Something that a user gave cannot be used. The message names the cause and the place."""
