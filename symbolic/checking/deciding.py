@@ -4,7 +4,13 @@ from dataclasses import replace
 
 from flint import arb
 
-from symbolic.checking.proofs import Givens, is_proved, is_proved_in_closed_form, remainder
+from symbolic.checking.proofs import (
+    Givens,
+    is_algebra,
+    is_proved,
+    is_proved_in_closed_form,
+    remainder,
+)
 from symbolic.numeric import FULL, Budget, Finding, examine, witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.syntax import plain
@@ -15,7 +21,7 @@ from symbolic.terms.outcomes import Status
 SECONDS = 4.0
 STEPS = 2_500_000
 # What these mean depends on a distribution, so no choice of a function for them refutes anything.
-OPERATORS = frozenset(["E", "p", "P", "Pr", "q", "V", "H", "KL", *QUANTITIES])
+OPERATORS = frozenset(["E", "p", "P", "Pr", "q", "V", "H", "KL", *QUANTITIES.values()])
 
 
 def allowance(seconds: float = SECONDS) -> Budget:
@@ -29,17 +35,23 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
         return _unless_opaque(first, statement)
     if not first.points and witness(givens) is None:
         return Finding(Status.UNDECIDED, reason="no values were found that satisfy the givens")
-    if not budget.late and (
-        is_proved(statement, givens) or is_proved_in_closed_form(statement, givens)
-    ):
+    if is_algebra(statement, givens):
+        return Finding(Status.PROVED)
+    # Whichever is likely to be cheaper comes first: the search for a proof, or the full test.
+    costly = is_estimated(statement)
+    if costly and is_proved_in_closed_form(statement, givens, budget):
         return Finding(Status.PROVED)
     finding = examine(statement, givens, FULL, budget, arb, unknown)
+    if finding.status is Status.TESTED and budget.late:
+        return Finding(Status.UNDECIDED, reason="time ran out")
     if finding.status is not Status.REFUTED and not budget.late:
+        if is_proved(statement, givens, budget):
+            return Finding(Status.PROVED)
+        if not costly and is_proved_in_closed_form(statement, givens, budget):
+            return Finding(Status.PROVED)
         finding = _by_remainder(statement, givens, budget) or finding
     if finding.status is Status.TESTED and finding.diverged:
         return Finding(Status.UNDECIDED, reason="both sides diverge for some of the values allowed")
-    if finding.status is Status.TESTED and budget.late:
-        return Finding(Status.UNDECIDED, reason="time ran out")
     return _unless_opaque(finding, statement)
 
 

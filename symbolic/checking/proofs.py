@@ -2,7 +2,9 @@
 
 from contextlib import suppress
 
-from symbolic.kernel import Facts, Refusal
+from symbolic.kernel import Facts, Refusal, Theorem
+from symbolic.kernel.rules import Algebra
+from symbolic.numeric import Budget
 from symbolic.proof import Unproved, prove
 from symbolic.proof.tools import chain, flipped
 from symbolic.terms.nodes import Bind, Rel, Term
@@ -10,13 +12,20 @@ from symbolic.terms.nodes import Bind, Rel, Term
 Givens = tuple[Term, ...]
 
 
-def is_proved(statement: Term, givens: Givens) -> bool:
+def is_algebra(statement: Term, givens: Givens) -> bool:
+    """Whether the kernel sees it at once, with no search."""
+    with suppress(Refusal):
+        return Theorem(givens, Algebra(statement)).statement == statement
+    return False
+
+
+def is_proved(statement: Term, givens: Givens, budget: Budget) -> bool:
     with suppress(Refusal):
         return prove(statement, givens).statement == statement
     return False
 
 
-def is_proved_in_closed_form(statement: Term, givens: Givens) -> bool:
+def is_proved_in_closed_form(statement: Term, givens: Givens, budget: Budget) -> bool:
     """Work out the integrals and sums on each side, then compare what is left."""
     if not (
         isinstance(statement, Rel)

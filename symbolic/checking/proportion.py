@@ -65,7 +65,7 @@ def _in(
     if {found.status for found in vanishing} == {Status.TESTED, Status.REFUTED}:
         return Finding(Status.REFUTED, counterexample={}, reason="one side is zero")
     nonzero = And((Rel("!=", left, ZERO), Rel("!=", right, ZERO)))
-    if finding.status is Status.PROVED and not is_proved(nonzero, givens):
+    if finding.status is Status.PROVED and not is_proved(nonzero, givens, budget):
         return examine(statement, both, budget=budget, real=arb)
     return finding
 

@@ -23,7 +23,9 @@ from symbolic.terms.nodes import And, Bind, Interval, Member, Term
 from symbolic.terms.outcomes import Status
 
 FULL = 40
+COSTLY_POINTS = 24  # in its place, where each point takes quadrature or a series
 STEPS_FOR_EACH_POINT = 60_000
+STEPS_FOR_AN_EXTREME = 20_000
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,7 @@ class _Examination:
             self.reason, self.unknown = "one of its terms is too small to see", 10**6
         test = tester(statement, real, finer or 0)
         count = effort if statement.free else MILD_POINTS
+        count = min(count, COSTLY_POINTS) if effort == FULL and is_estimated(statement) else count
         usual = ((number < MILD_POINTS, values) for number, values in space.points(count))
         special = (
             ((True, values) for values in at_breaks(statement, space, budget))
@@ -109,7 +112,7 @@ class _Examination:
                 self.unknown += needed and self.held < 4
                 self.reason = self.reason or "it takes too much work to evaluate"
                 break
-            steps = budget.steps / (2 if not self.held else 3) if needed else STEPS_FOR_EACH_POINT
+            steps = budget.steps / (2 if not self.held else 3) if needed else STEPS_FOR_AN_EXTREME
             with (
                 budget.share(steps if statement.free else budget.steps) as part,
                 working(part, CLOSED),

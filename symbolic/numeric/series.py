@@ -7,7 +7,7 @@ from itertools import count, pairwise
 from flint import ctx, fmpq
 
 from symbolic.numeric.failures import Diverges, Exhausted, NoValue, Unevaluated
-from symbolic.numeric.numbers import ZERO, Huge, Number, Real, sign, size, widened
+from symbolic.numeric.numbers import ZERO, Huge, Number, Real, ordinary, sign, size, widened
 from symbolic.numeric.quadrature import Function, integrate
 from symbolic.numeric.tolerances import GUARD
 from symbolic.numeric.work import extra_bits, spend
@@ -25,8 +25,7 @@ def series(real: Real, f: Function, start: int, smooth: bool, cheap: bool) -> Nu
     look, slow = 8, 2 * bits
     for n in count():
         spend(6)
-        if isinstance(term := f(fmpq(start + n)), Huge):
-            raise Diverges("a series diverges")
+        term = ordinary(f(fmpq(start + n)))
         total, height = total + term, size(term)
         top = max(top, height)
         quiet = quiet + 1 if height + math.log2(n + 2) <= top - bits - 4 else 0
@@ -62,7 +61,12 @@ def _require_convergence(f: Function, alternating: bool) -> None:
         raise Diverges("a series diverges")
     heights = [size(term.mid() if type(term) is not fmpq else term) for term in terms]
     allowed = 1e-9 + (0 if alternating else 20)
-    if heights[0] > -math.inf and all(a - b < allowed for a, b in pairwise(heights)):
+    slowing = heights[2] > 1e20 and heights[2] / 2**100 < heights[1] / 2**80 - 1  # as x^k / k!
+    if (
+        heights[0] > -math.inf
+        and not slowing
+        and all(a - b < allowed for a, b in pairwise(heights))
+    ):
         raise Diverges("a series diverges")
 
 
