@@ -5,6 +5,8 @@ from symbolic.lemmas.integrals import beta_integral, gamma_integral
 from symbolic.proof import Derivation, antiderivative, cite, given, linearity, result, split
 from symbolic.proof import substitute as put
 
+ROOT = put("x = sqrt(t)", "t = x^2", 0, "oo")
+
 
 @result("The power rule", id="lemma.power_rule")
 def power_rule() -> Derivation:
@@ -40,20 +42,37 @@ def half_line_beta_integral() -> Derivation:
     )
 
 
+def _tail(body: str, half: Derivation, function: str, value: str) -> Derivation:
+    """From c to infinity, by the half from zero and an antiderivative between zero and c."""
+    width, whole = given("a > 0", "c in R"), f"int_c^oo {body} dx"
+    steps = (split(0), antiderivative(function), half)
+    cases = (width.given(side).calc(whole).eq(value, by=steps) for side in ("c > 0", "c <= 0"))
+    return width.proof(half, width.cases(*cases))
+
+
 @result("The Gaussian tail", id="lemma.gaussian_tail")
 def gaussian_tail() -> Derivation:
-    """Take the first stretch away from half of the Gaussian integral."""
-    return (
-        given("c > 0")
-        .calc("int_c^oo e^(-x^2) dx")
-        .eq("int_0^oo e^(-x^2) dx - int_0^c e^(-x^2) dx", by=split(0))
-        .eq(
-            "1/2 int_0^oo t^(1/2-1) e^(-t) dt - int_0^c e^(-x^2) dx",
-            by=put("x = sqrt(t)", "t = x^2", 0, "oo"),
-        )
-        .eq("sqrt(pi)/2 - int_0^c e^(-x^2) dx", by=cite(gamma_integral, a="1/2", b=1))
-        .eq("sqrt(pi)/2 (1 - erf(c))", by=antiderivative("sqrt(pi)/2 erf(x)"))
+    """It differs from half of the Gaussian integral by the stretch between zero and $c$."""
+    half = (
+        given("a > 0")
+        .calc("int_0^oo e^(-a x^2) dx")
+        .eq("1/2 int_0^oo t^(1/2-1) e^(-a t) dt", by=ROOT)
+        .eq("1/2 sqrt(pi/a)", by=cite(gamma_integral, a="1/2", b="a"))
     )
+    function = "1/2 sqrt(pi/a) erf(sqrt(a) x)"
+    return _tail("e^(-a x^2)", half, function, "1/2 sqrt(pi/a) (1 - erf(sqrt(a) c))")
+
+
+@result("The odd Gaussian tail", id="lemma.odd_gaussian_tail")
+def odd_gaussian_tail() -> Derivation:
+    """It differs from the integral from zero by the stretch between zero and $c$."""
+    half = (
+        given("a > 0")
+        .calc("int_0^oo x e^(-a x^2) dx")
+        .eq("1/2 int_0^oo e^(-a t) dt", by=ROOT)
+        .eq("1/(2 a)", by=cite(gamma_integral, a=1, b="a"))
+    )
+    return _tail("x e^(-a x^2)", half, "-e^(-a x^2)/(2 a)", "e^(-a c^2)/(2 a)")
 
 
 @result("The Cauchy-Schlömilch integral", name="Schlömilch's integral", id="lemma.schloemilch")
@@ -68,7 +87,7 @@ def schloemilch() -> Derivation:
             "e^(4c^2) int_(2c)^oo e^(-v^2) dv",
             by=put("u = sqrt(v^2 - 4c^2)", "v = sqrt(u^2 + 4c^2)", "2c", "oo"),
         )
-        .eq("e^(4c^2) sqrt(pi)/2 (1 - erf(2c))", by=cite(gaussian_tail, c="2c"))
+        .eq("e^(4c^2) sqrt(pi)/2 (1 - erf(2c))", by=cite(gaussian_tail, a=1, c="2c"))
     )
     both = (
         width.calc(f"int_(-oo)^oo {odd} du")

@@ -272,6 +272,7 @@ class Posterior:
             (Sym("Z_0"), mass.start),
         )
         joint = self._total(times(likelihood.start, self.prior))
+        known = knowing(known, [mass.theorem])
         evidence = Working(known.givens, joint / mass.start, Apply(Sym("p"), (DATA,)), names)
         ratio = total.start / mass.start
         evidence.then(times(constant, ratio), ("take constants out of the integral",))

@@ -80,7 +80,7 @@ class Density:
     def of(formula: Term, x: Sym, givens: Givens) -> Density:
         span, others = span_of(x, givens)
         density = Density(without_definitions(formula, others), x, span, others)
-        if not is_piecewise(density.formula) or span.is_discrete:
+        if not density.has_cases:
             return density
         pieces = density.pieces
         if not pieces:
@@ -98,9 +98,18 @@ class Density:
         return Apply(Sym("f" if "p" in self.symbols else "p"), (self.x,))
 
     @cached_property
+    def has_cases(self) -> bool:
+        """An absolute value counts too, if its sign is needed to see that the density is positive."""
+        if self.span.is_discrete or is_piecewise(self.formula):
+            return not self.span.is_discrete
+        facts = Facts.of((*self.givens, Member(self.x, self.span.domain)))
+        has_breaks = bool(breaks(facts, self.formula, self.x))
+        return has_breaks and not facts.holds(rel(self.formula, ">", 0))
+
+    @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """The stretches on which a density given by cases has one formula, and is not zero."""
-        if not is_piecewise(self.formula) or self.span.is_discrete:
+        if not self.has_cases:
             return (Piece(self.span, self.formula),)
         facts, span, x = Facts.of(self.givens), self.span, self.x
         outside = lambda p: (

@@ -1,9 +1,12 @@
 """Where the likelihood, or the likelihood times a prior, is greatest."""
 
-from symbolic.kernel import Facts
+from contextlib import suppress
+
+from symbolic.kernel import Facts, Refusal, Theorem
+from symbolic.kernel.axioms import Linearity
 from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Claim
-from symbolic.proof.tools import discharge
+from symbolic.proof.tools import algebra, chain, discharge, rewrite
 from symbolic.syntax import plain
 from symbolic.tactics.forms import ordered_sum
 from symbolic.tactics.logarithms import log_of
@@ -13,7 +16,21 @@ from symbolic.tactics.refusals import NoMethod
 from symbolic.tactics.samples import Sample
 from symbolic.tactics.working import Working
 from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import Apply, Sym, Term, call
+from symbolic.terms.nodes import ONE, Add, Apply, Bind, Sym, Term, call
+
+
+def _logarithm(sample: Sample, working: Working, value: Term) -> Working:
+    why = ("laws of logarithms",)
+    with suppress(Refusal):
+        return working.then(value, why)
+    # Terms with a denominator are summed apart, or they would be brought over a common one.
+    givens, line = working.givens, working.line
+    path = (0,) * isinstance(line, Add)
+    total = line.children[0] if path else line
+    assert isinstance(total, Bind)
+    parts = tuple(sample.across("sum", t).body for t in summands(log_of(sample.one, sample.density.formula)))
+    split = rewrite(givens, line, path, Theorem(givens, Linearity(total, (ONE,) * len(parts), parts)))
+    return working.add(chain(givens, split, algebra(givens, split.right, value)), why)
 
 
 def estimate(sample: Sample, prior: Term | None = None) -> Derivation:
@@ -37,9 +54,7 @@ def estimate(sample: Sample, prior: Term | None = None) -> Derivation:
         raise NoMethod(f"No method here finds the best whole number for {plain(theta)}.")
     known = sample.concrete(abstract)
     anywhere = sample.concrete(abstract, peak.elsewhere[0])
-    logarithm = Working(anywhere.givens, start).then(
-        sum_of([kernel, rest]), ("laws of logarithms",)
-    )
+    logarithm = _logarithm(sample, Working(anywhere.givens, start), sum_of([kernel, rest]))
     name = Sym(
         theta.name + ("MAP" if prior else "ML")
         if "_" in theta.name

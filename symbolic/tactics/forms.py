@@ -15,6 +15,7 @@ from symbolic.tactics.products import (
     factored,
     is_call,
     monomials,
+    polynomial,
     product_of,
     sum_of,
     summands,
@@ -83,7 +84,11 @@ def tidy(facts: Facts, term: Term) -> Term:
     if not any(isinstance(base, Add) and e == ONE for base, e in product.powers):
         return as_product
     as_sum = collected(facts, term)
-    return as_sum if size(as_sum) < size(as_product) + 4 * _has_logarithm(term) else as_product
+    if _has_logarithm(as_sum):
+        leeway = 12 if len(product.powers) == 1 else 4
+    else:  # a common factor is worth showing
+        leeway = -2 * (sum((literal(e) or 1) > 0 for _, e in product.powers) > 1)
+    return as_sum if size(as_sum) < size(as_product) + leeway else as_product
 
 
 def best(facts: Facts, term: Term) -> Term:
@@ -92,9 +97,15 @@ def best(facts: Facts, term: Term) -> Term:
     with suppress(Refusal):
         forms.insert(0, tidy(facts, term))
         if (frozen := _frozen(forms[-1])) != forms[-1]:
-            forms.insert(1, _thawed(tidy(facts, frozen)))
+            kept = _thawed(tidy(facts, frozen))
+            cancels = _specials(forms[0]) < _specials(kept)
+            forms[:1] = [forms[0], kept] if cancels else [kept]
     # What was merely left as written must be clearly shorter to be preferred.
     return min(forms, key=lambda form: size(form) * (1.3 if form is forms[-1] else 1))
+
+
+def _specials(term: Term) -> int:
+    return len({part for part in term.walk() if is_call(part, *SPECIAL)})
 
 
 def neat(facts: Facts, term: Term) -> Term:
@@ -164,15 +175,14 @@ def expanded(facts: Facts, term: Term) -> Term:
     return ordered_sum(written(facts, part) for part in parts)
 
 
-def _is_transcendental(base: Term) -> bool:
-    return base in (E, EULER) or isinstance(base, Call | Apply)
-
-
 def collected(facts: Facts, term: Term) -> Term:
     """A sum with one term for each logarithm or special function, and simple logarithms merged."""
     groups: dict[tuple[Power, ...], list[Term]] = {}
+    constants = (EULER,) if _has_logarithm(facts.normal(term)) else (EULER, E)
     for monomial in monomials(facts, term):
-        special = tuple(power for power in monomial.powers if _is_transcendental(power[0]))
+        special = tuple(
+            p for p in monomial.powers if p[0] in constants or isinstance(p[0], Call | Apply)
+        )
         plain = tuple(power for power in monomial.powers if power not in special)
         groups.setdefault(special, []).append(Product(monomial.coefficient, plain).term)
     if list(groups) == [()]:
@@ -205,7 +215,8 @@ def _one_logarithm(
 def _base(facts: Facts, base: Term) -> Term:
     match base:
         case Add():
-            return min(expanded(facts, base), collected(facts, base), key=size)
+            forms = collected(facts, base), expanded(facts, base), *_squares(facts, base)
+            return min(forms, key=size)
         case Call("polygamma", (order, argument)) if order == ZERO:
             return call("digamma", _argument(facts, argument))
         case Call("gamma", (argument,)) if _is_factorial(facts, argument):
@@ -219,6 +230,16 @@ def _base(facts: Facts, base: Term) -> Term:
         case Mul() | Neg() | Div():
             return tidy(facts, base)
     return base
+
+
+def _squares(facts: Facts, term: Add) -> Iterator[Term]:
+    """The sum with the square completed in a letter, where that leaves fewer terms."""
+    for part in term.terms if len(term.terms) > 3 else ():
+        if isinstance(part, Pow) and isinstance(part.base, Sym) and part.exponent == TWO:
+            match polynomial(facts, term, part.base):
+                case [c, b, a] if a == ONE and len(summands(b)) == 1:
+                    rest = expanded(facts, c - b**2 / 4)
+                    yield ordered_sum([expanded(facts, part.base + b / 2) ** 2, rest])
 
 
 def _is_factorial(facts: Facts, argument: Term) -> bool:
@@ -307,7 +328,9 @@ def written(facts: Facts, product: Product) -> Term:
     return Neg(_quotient(above, below))
 
 
-def _factor_place(factor: Term) -> int:
+def _factor_place(factor: Term) -> float:
+    if is_call(factor, "sqrt"):
+        return 2.5
     return _place(factor.base if isinstance(factor, Pow) else factor)[0]
 
 

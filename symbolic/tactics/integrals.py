@@ -23,6 +23,7 @@ from symbolic.tactics.products import (
     number,
     polynomial,
     power_of,
+    product_of,
     rate_of,
     separated,
     sign,
@@ -67,6 +68,7 @@ BY_MINUS_A: Weight = ("a", lambda x: -_ln(x))
 BY_B: Weight = ("b", lambda x: _ln(1 - x))
 BY_C: Weight = ("c", lambda x: -_ln(1 + x))
 TOWARDS: Weight = ("a", lambda x: -x)
+SQUARED: Weight = ("a", lambda x: -(x**2))
 INWARDS: Weight = ("b", lambda x: -(1 / x))
 
 
@@ -216,6 +218,10 @@ class Integral:
         if self.span == REALS and set(degrees) == {TWO}:
             if set(self.powers) <= {self.x} and n in range(len(GAUSSIAN)):
                 yield Kernel(GAUSSIAN[n or 0]), {"a": -next(iter(degrees.values()))}
+        is_tail = self.high == INFINITY and self.low not in (ZERO, -INFINITY)
+        if is_tail and set(degrees) == {TWO} and set(self.powers) <= {self.x} and n in (0, 1, 2, 3, 4):
+            lemma = kernels.odd_gaussian_tail if (n or 0) % 2 else kernels.gaussian_tail
+            yield Kernel(lemma, (SQUARED,) * ((n or 0) // 2)), {"a": -degrees[TWO], "c": self.low}
         if self.span == POSITIVE and (found := self._matched((self.x, BY_A))):
             (p,), by = found
             if set(degrees) == {ONE}:
@@ -277,7 +283,8 @@ class Integral:
                 return self.changes.affine(
                     root, -ONE if sign(self.facts, self.x - root) < 0 else ONE
                 )
-        for term in (self.exponent, *self.core):
+        alike = len({self.powers.get(base) for base in self.core}) == 1 and self.is_finite
+        for term in (self.exponent, *([product_of(self.core)] if alike else self.core)):
             match polynomial(self.facts, term, self.x):
                 case [_, b, a] if b != ZERO:
                     if term is self.exponent and not self.is_finite:
@@ -312,21 +319,17 @@ class Integral:
             p = power_of(varying, self.x)
             if p is None or p == ONE or not self.outer.holds(rel(self.low, ">=", 0)):
                 continue
-            is_even = (whole(self.powers.get(self.x, ZERO)) or 0) % 2 == 0
-            if terms and whole(p) == 2 and self.low != ZERO and is_even and not self.core:
-                return self._as_a_tail()
+            if terms and self.weights and self.low != ZERO:
+                return self.multiplied_out()
             if terms and self.span == POSITIVE:
                 require_convergence(self.givens, [rel(c, "<", 0)], self.binder)
             return self.changes.power(magnitude(self.outer, c), p)
         return None
 
-    def _as_a_tail(self) -> Link | None:
-        if self.weights or self.is_finite:
-            return self.multiplied_out()
-        return Link(self._split(ZERO), ("start from ", ZERO, ", and take away the surplus"))
-
     def from_zero(self) -> Link | None:
         if self.low in (ZERO, -INFINITY) or (self.weights and self.core in ([], [self.x])):
+            return None
+        if not linear(self.facts, self.exponent, self.x) and self.exponent != ZERO:
             return None
         if not all(map(self._root, self.core)) or (self.x in self.core and self.exponent != ZERO):
             return None

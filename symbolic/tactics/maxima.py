@@ -6,19 +6,20 @@ from dataclasses import dataclass
 
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import FirstDerivativeTest
-from symbolic.kernel.rules import Algebra, ByCases, Generalise, givens_inside
+from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise, givens_inside
 from symbolic.kernel.statements import negation
 from symbolic.present.page import Prose
 from symbolic.proof.derivation import Display, Step
-from symbolic.proof.tools import Givens, algebra, chain, discharge
+from symbolic.proof.tools import Givens, algebra, chain
 from symbolic.syntax import plain
-from symbolic.tactics.forms import best, tidy
+from symbolic.tactics.forms import tidy
 from symbolic.tactics.logarithms import slope_of
 from symbolic.tactics.pieces import breaks, resolved
 from symbolic.tactics.products import (
     Product,
     factored,
     grouped,
+    linear,
     polynomial,
     power_of,
     rate_of,
@@ -26,7 +27,7 @@ from symbolic.tactics.products import (
     whole,
 )
 from symbolic.tactics.ranges import End, Span
-from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
+from symbolic.tactics.refusals import MIRRORED, CannotDerive, Needs, NoMethod
 from symbolic.tactics.working import Working, put
 from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.nodes import (
@@ -34,6 +35,7 @@ from symbolic.terms.nodes import (
     ONE,
     ZERO,
     And,
+    Bind,
     Interval,
     Member,
     Mul,
@@ -58,11 +60,10 @@ class Peak:
 
 @dataclass(frozen=True)
 class _Root:
-    """Where the slope changes sign, and what helps the kernel to see that it does."""
+    """Where the slope changes sign. `slope` shows that it does, in terms of a letter for it."""
 
     point: Term
-    monotone: Term | None = None  # a function of x in which the slope's critical factor is linear
-    slope: Term | None = None  # the slope with its linear factors written out
+    slope: Term | None = None
 
 
 class Maximiser:
@@ -75,6 +76,8 @@ class Maximiser:
         self.label, self.what = label, what
         self.within = (*givens, span.interior.holding(x))
         self.outer, self.facts = Facts.of(givens), Facts.of(self.within)
+        self.smooth = resolved(self.facts, function)
+        self.r = fresh("r", And((function, *self.within)).free)
 
     def peak(self) -> Peak:
         x = self.x
@@ -84,13 +87,12 @@ class Maximiser:
                     return self._concluded(_Root(point), ())
         if (
             breaks(self.facts, self.function, x)
-            and resolved(self.facts, self.function) == self.function
+            and self.smooth == self.function
         ):
             raise NoMethod(f"The {self.what} has corners, and no method here finds the highest.")
         names = ((self.label, self.function),) * (self.function != x)
         working = Working(self.within, derivative(self.function, x), names=names)
-        smooth = resolved(self.facts, self.function)
-        working.then(slope_of(self.facts, smooth, x), ("differentiate",))
+        working.then(slope_of(self.facts, self.smooth, x), ("differentiate",))
         try:
             root = self._root(working.line)
             with suppress(Refusal):
@@ -119,8 +121,8 @@ class Maximiser:
             rest = product.over(self.facts, Product(powers=((critical[0][0], ONE),))).term
             if not (direction := sign(self.facts, rest)):
                 raise Needs(f"A maximum of the {self.what}", rel(rest, ">", 0), self.facts)
-            factor = direction * critical[0][0]
-            if root := self._of_binomial(factor) or self._of_quadratic(factor, direction * rest):
+            factor, rest = direction * critical[0][0], direction * rest
+            if root := self._of_binomial(factor, rest) or self._of_quadratic(factor, rest):
                 return root
         elif not critical:
             raise Needs(f"A maximum of the {self.what}", rel(slope, "<", 0), self.facts)
@@ -140,7 +142,7 @@ class Maximiser:
                     self._require(claim)
         raise CannotDerive(f"{towards}, so it has no maximum.")
 
-    def _of_binomial(self, factor: Term) -> _Root | None:
+    def _of_binomial(self, factor: Term, rest: Term) -> _Root | None:
         """The factor is a + b f(x), where f is a power, an exponential or the logarithm."""
         x, facts = self.x, self.facts
         groups = sorted(grouped(facts, factor, x).items(), key=lambda group: len(group[0].powers))
@@ -152,10 +154,11 @@ class Maximiser:
         if not sign(facts, first.term) > 0:
             return None
         limits: tuple[Term, Term]
-        if (p := power_of(f, x)) == ONE:
+        if power_of(f, x) == ONE:
             rate, point, limits = ONE, level, (-INFINITY, INFINITY)
-        elif p and facts.holds(rel(x, ">", 0)):
-            rate, point, limits = p, level ** (1 / p), (ZERO, INFINITY)
+        elif len(f.powers) == 1 and sign(facts, f.powers[0][0]) > 0 and (line := linear(facts, f.powers[0][0], x)):
+            p = f.powers[0][1]
+            rate, point, limits = p * line[1], (level ** (1 / p) - line[0]) / line[1], (ZERO, INFINITY)
         elif k := rate_of(facts, f, x):
             rate, point, limits = k, call("ln", level) / k, (ZERO, INFINITY)
         elif f.term == call("ln", x):
@@ -175,7 +178,9 @@ class Maximiser:
             )
         self._require(rel(left, ">", 0))
         self._require(rel(right, "<", 0))
-        return _Root(best(self.outer, tidy(self.outer, point)), None if p == ONE else f.term)
+        self._require(rel(direction * b, "<", 0))
+        slope = Mul((rest, first.term, b, f.term - substitute(f.term, {x.name: self.r})))
+        return _Root(tidy(self.outer, point), slope)
 
     def _near(self, a: Term, b: Term, f: Term, end: Term, limit: Term) -> Term:
         """A term with the sign of a + b f(x) at one end of the range."""
@@ -189,9 +194,11 @@ class Maximiser:
                 self._require(rel(a, ">" if sign(self.outer, a) > 0 else "<", 0))
                 self._require(rel(b**2 - 4 * a * c, ">", 0))
                 radical = call("sqrt", self.outer.normal(b**2 - 4 * a * c))
-                falling, rising = ((-b + s * radical) / (2 * a) for s in (-1, 1))
-                slope = Mul((rest, a, self.x - rising, self.x - falling))
-                return _Root(tidy(self.outer, falling), slope=slope)
+                # The other root follows from their product, or else from their sum.
+                x, r = self.x, self.r
+                facts = Facts.of((*self.within, self.span.interior.holding(r)))
+                other = a * x - c / r if sign(facts, a * x - c / r) else a * (x + r) + b
+                return _Root(tidy(self.outer, (-b - radical) / (2 * a)), Mul((rest, other, x - r)))
         return None
 
     def _solving(self, slope: Term, root: _Root) -> Iterator[Prose | Display]:
@@ -214,7 +221,7 @@ class Maximiser:
         elsewhere = (self.within[-1], *[rel(x, "!=", point)] * (len(sides) == 2))
         givens = (*self.givens, *elsewhere)
         cases = tuple(rel(x, op, point) for op in sides)
-        theorem = Theorem(givens, ByCases(cases, tuple(self._lower(root, op) for op in sides)))
+        theorem = self._everywhere_lower(root, sides, givens)
         at_peak = substitute(self.label, {x.name: point})
         names = ((self.label, theorem.left), (at_peak, theorem.right)) * (self.function != x)
         step = Step(theorem.statement, givens, ("the first-derivative test",), theorem, "<")
@@ -237,41 +244,38 @@ class Maximiser:
             rel(end.value, op, point) for end, op in ends if end.is_finite and end.value != point
         ]
 
-    def _lower(self, root: _Root, op: str) -> Theorem:
-        """The function is lower than at the root, on one side of it."""
-        x, point = self.x, root.point
-        givens = (*self.within, *self._bounds(point), rel(x, op, point))
-        facts, at_root = Facts.of(givens), {x.name: point}
-        top, function = substitute(self.function, at_root), resolved(facts, self.function)
-        if function != self.function and facts.holds(direct := rel(self.function, "<", top)):
+    def _everywhere_lower(self, root: _Root, sides: list[str], givens: Givens) -> Theorem:
+        """A root is argued about as a letter, which is far quicker, and put in at the end."""
+        x, point, known = self.x, self.r if root.slope else root.point, self.within
+        if root.slope:
+            factored_slope = rel(derivative(self.smooth, x), "=", root.slope)
+            known += (*self._bounds(point), Bind("all", x, self.span.interior.domain, factored_slope))
+        cases = tuple(rel(x, op, point) for op in sides)
+        branches = tuple(self._lower(root, point, (*known, case), case.op) for case in cases)
+        if not root.slope:
+            return Theorem(givens, ByCases(cases, branches))
+        general = Theorem((*known, rel(x, "!=", point)), ByCases(cases, branches))
+        return put(general, {self.r.name: root.point}, givens)
+
+    def _lower(self, root: _Root, point: Term, givens: Givens, op: str) -> Theorem:
+        """The function is lower than at the point, on one side of it."""
+        x, facts = self.x, Facts.of(givens)
+        top, function = substitute(self.function, {x.name: point}), resolved(facts, self.function)
+        if function != self.smooth and facts.holds(direct := rel(self.function, "<", top)):
             return Theorem(givens, Algebra(direct))
-        slope, wanted = derivative(function, x), ">" if op == "<" else "<"
-        helpers = [self._ordered(root.monotone, op, point, givens)] if root.monotone else []
-        form = root.slope or slope
-        signed = Theorem(givens, Algebra(rel(form, wanted, 0)), helpers)
-        signed = chain(givens, algebra(givens, slope, form), signed)
+        if root.slope:
+            equal = Theorem(givens, Specialise(givens[-2], x))
+        else:
+            equal = algebra(givens, derivative(function, x), slope_of(facts, function, x))
+        signed = Theorem(givens, Algebra(rel(equal.right, MIRRORED[op], 0)))
         s = fresh("s", And((x, function, *givens)).free)
         between = Interval(x, point) if op == "<" else Interval(point, x)
         there = givens_inside(givens, s, between)
-        each = put(signed, {x.name: s}, there)
+        each = put(chain(givens, equal, signed), {x.name: s}, there)
         renamed = derivative(substitute(function, {x.name: s}), s)
-        each = chain(there, algebra(there, renamed, each.left), each)
-        compared = Theorem(
-            givens, FirstDerivativeTest(Theorem(givens, Generalise(s, between, each)))
-        )
+        throughout = Generalise(s, between, chain(there, algebra(there, renamed, each.left), each))
+        compared = Theorem(givens, FirstDerivativeTest(Theorem(givens, throughout)))
         if op == "<":
             compared = Theorem(givens, Algebra(rel(compared.right, "<", compared.left)), [compared])
-        links = (
-            algebra(givens, self.function, function),
-            compared,
-            algebra(givens, compared.right, top),
-        )
-        return discharge(givens, chain(givens, *links))
-
-    def _ordered(self, f: Term, op: str, point: Term, givens: Givens) -> Theorem:
-        """How f(x) compares with f(point), proved for a symbol in place of the point."""
-        r = fresh("r", And((f, *givens)).free)
-        general = (*self.within, self.span.interior.holding(r), rel(self.x, op, r))
-        at_r = substitute(f, {self.x.name: r})
-        order = "<" if Facts.of(general).holds(rel(f, "<", at_r)) else ">"
-        return put(Theorem(general, Algebra(rel(f, order, at_r))), {r.name: point}, givens)
+        ends = algebra(givens, self.function, function), algebra(givens, compared.right, top)
+        return chain(givens, ends[0], compared, ends[1])

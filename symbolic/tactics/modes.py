@@ -10,7 +10,7 @@ from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Claim
 from symbolic.proof.tools import discharge
 from symbolic.syntax import plain
-from symbolic.tactics.density import Density, is_piecewise
+from symbolic.tactics.density import Density
 from symbolic.tactics.forms import best, tidy
 from symbolic.tactics.logarithms import log_of
 from symbolic.tactics.maxima import Maximiser, Peak
@@ -34,7 +34,7 @@ def mode(density: Density) -> Derivation:
     def attempt(context: Context) -> tuple[list[Working], Term, Peak]:
         within = (*context.givens, span.interior.holding(x))
         facts, function, label, opening = Facts.of(within), formula, density.label, []
-        if not is_piecewise(formula) and polynomial(facts, formula, x) is None:
+        if not density.has_cases and polynomial(facts, formula, x) is None:
             function, label = log_of(facts, formula), call("ln", label)
             opening = [Working(within, call("ln", formula), label).then(function)]
         return opening, label, Maximiser(function, x, span, context.givens, label, "density").peak()

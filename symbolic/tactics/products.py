@@ -9,7 +9,7 @@ from functools import lru_cache
 
 from symbolic.kernel import Facts
 from symbolic.present.tidy import literal
-from symbolic.terms.nodes import ONE, ZERO, Add, Call, E, Mul, Pow, Sym, Term, call, lift, rel
+from symbolic.terms.nodes import ONE, TWO, ZERO, Add, Call, E, Mul, Pow, Sym, Term, call, lift, rel
 
 Power = tuple[Term, Term]
 
@@ -77,7 +77,7 @@ def _rejoined(facts: Facts, powers: Iterable[Power]) -> list[Power]:
     """Undo the factoring of 1 + x^3 and the like, which is a binomial and best left whole."""
     kept: list[Power] = []
     groups: dict[tuple[Term, frozenset[str]], list[Term]] = {}
-    for base, exponent in powers:
+    for base, exponent in _without_squares(facts, powers).items():
         if isinstance(base, Add):
             groups.setdefault((exponent, base.free), []).append(base)
         else:
@@ -87,6 +87,16 @@ def _rejoined(facts: Facts, powers: Iterable[Power]) -> list[Power]:
             bases = [joined]
         kept += [(base, exponent) for base in bases]
     return kept
+
+
+def _without_squares(facts: Facts, powers: Iterable[Power]) -> dict[Term, Term]:
+    """The kernel writes |x| as a root of x^2. A whole power of that is a power of x again."""
+    merged: dict[Term, Term] = {}
+    for base, exponent in powers:
+        if isinstance(base, Pow) and base.exponent == TWO and whole(exponent) is not None:
+            base, exponent = base.base, facts.normal(2 * exponent)
+        merged[base] = facts.normal(merged[base] + exponent) if base in merged else exponent
+    return {base: exponent for base, exponent in merged.items() if exponent != ZERO}
 
 
 def monomials(facts: Facts, term: Term) -> list[Product]:

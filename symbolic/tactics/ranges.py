@@ -103,23 +103,23 @@ def _conjuncts(statements: Iterable[Term]) -> Iterator[Term]:
         yield from _conjuncts(statement.parts) if isinstance(statement, And) else [statement]
 
 
-def _simple_claims(statement: Term) -> Iterator[Term]:
-    for claim in claims(statement):
-        match claim:
-            case Rel("<" | "<=" as op, Call("abs", (inner,)), bound):
-                yield from (Rel(op, inner, bound), Rel(op, -inner, bound))
-            case _:
-                yield claim
+def _without_magnitudes(statement: Term) -> Term:
+    match statement:
+        case Rel("<" | "<=" as op, Call("abs", (inner,)), bound):
+            return And((Rel(op, -bound, inner), Rel(op, inner, bound)))
+        case Rel(">" | ">=" as op, bound, Call("abs") as magnitude):
+            return _without_magnitudes(Rel(MIRRORED[op], magnitude, bound))
+    return statement
 
 
 def span_of(x: Sym, givens: Givens) -> tuple[Span, Givens]:
     """The span of x, and the givens that are not about x."""
-    others: list[Term] = []
+    givens, others = tuple(map(_without_magnitudes, givens)), list[Term]()
     for given in givens:
         parts = _conjuncts([given]) if x.name in given.free else [given]
         others += [part for part in parts if x.name not in part.free]
     facts, span = Facts.of(givens), Span()
-    about = [c for given in givens for c in _simple_claims(given) if x.name in c.free]
+    about = [c for given in givens for c in claims(given) if x.name in c.free]
     if Member(x, INTEGERS) in about:
         span = replace(span, is_discrete=True)
     for claim in sorted(about, key=lambda claim: isinstance(claim, Rel) and claim.op == "!="):

@@ -11,11 +11,12 @@ from symbolic.syntax import plain
 from symbolic.tactics.forms import expanded, negated, tidy
 from symbolic.tactics.products import Product, factored, sign, sum_of, summands, whole
 from symbolic.terms.nodes import ONE, And, Bind, Neg, Rel, Term, rel
+from symbolic.terms.outcomes import Explained
 
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "=": "="}
 
 
-class CannotDerive(Exception):
+class CannotDerive(Explained):
     """There is no such result, or no method here finds it. `steps` are those reached so far."""
 
     def __init__(self, reason: str, steps: Iterable[Step] = ()) -> None:

@@ -42,6 +42,7 @@ from symbolic.terms.nodes import (
     Div,
     Index,
     Member,
+    Neg,
     Range,
     Rel,
     Sym,
@@ -124,25 +125,17 @@ class Sample:
                 extreme = "max" if side * direction > 0 else "min"
                 bounds.setdefault(extreme, []).append(tidy(self.one, (x - line[0]) / line[1]))
         for extreme, options in bounds.items():
-            opposite = len(options) == 2 and self.one.holds(rel(sum_of(options), "=", 0))
-            each = (
-                call("abs", options[1])
-                if opposite
-                else call(extreme, *options)
-                if options[1:]
-                else options[0]
-            )
-            end = End(self.across(extreme, each), True)
-            narrowed = (
-                self.span.above(end, facts) if extreme == "max" else self.span.below(end, facts)
-            )
-            side_name = "low" if extreme == "max" else "high"
-            meaning = getattr(narrowed, side_name).value
-            name = self.fresh(*(("M", "U") if extreme == "max" else ("m", "L")))
-            self._define(
-                name, meaning, [getattr(self.span, s).value for s in ("low", "high")] + [ZERO]
-            )
-            self.span = replace(narrowed, **{side_name: End(name, True)})
+            each = call(extreme, *options) if options[1:] else options[0]
+            if options[1:] and self.one.holds(rel(sum_of(options), "=", 0)):
+                each = call("abs", options[1])
+            is_lower = extreme == "max"
+            meaning: Term = self.across(extreme, each)
+            old = self.span.low if is_lower else self.span.high
+            if not facts.holds(self.across("all", rel(each, ">=" if is_lower else "<=", old.value))):
+                meaning = call(extreme, old.value, meaning)
+            name = self.fresh(*(("M", "U") if is_lower else ("m", "L")))
+            self._define(name, meaning, [*self.span.ends, ZERO])
+            self.span = replace(self.span, **{"low" if is_lower else "high": End(name, True)})
 
     def _define(self, name: Sym, meaning: Term, bounds: list[Term]) -> None:
         facts = Facts.of(self.draws)
@@ -199,7 +192,9 @@ class Sample:
                 return steady.term * shifted
         return steady.term * self._statistic(tidy(one, varying.term))
 
-    def _statistic(self, function: Term) -> Sym:
+    def _statistic(self, function: Term) -> Term:
+        if isinstance(function, Neg):
+            return -self._statistic(function.operand)
         meaning = self.across("sum", function)
         for name, known in self.statistics.items():
             if known == meaning:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache
 from math import comb
 
@@ -213,7 +214,12 @@ class Series:
         return None
 
     def _added_back(self, first: Term) -> Link:
-        split = Theorem(self.givens, Split(self.binder, first))
+        try:
+            split = Theorem(self.givens, Split(self.binder, first))
+        except Refusal:  # k (k - 1)! has to become k! before k may be 0
+            tidied = replace(self.binder, body=tidy(self.facts, self.binder.body))
+            same = algebra(self.givens, self.binder, tidied)
+            split = chain(self.givens, same, Theorem(self.givens, Split(tidied, first)))
         surplus = split.right.children[1].children[0]
         assert isinstance(surplus, Bind)
         assert (terms := _written_out(surplus, self.givens, MOST_ADDED_BACK))
