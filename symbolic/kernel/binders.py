@@ -128,15 +128,23 @@ def _rearrangements(facts: Facts, binder: Bind) -> Iterator[Term]:
         if number(facts.poly(low)) in range(1 - MOST_PEELED, 1):
             yield join((_over(binder, low + 1, high), body_at(binder, low)))
     for test in binder.body.walk():
-        if isinstance(test, Rel) and test.op in ("=", "!=") and binder.variable in test.children:
-            j = test.right if test.left == binder.variable else test.left
+        if isinstance(test, Rel) and test.op in ("=", "!=") and binder.variable.name in test.free:
             elsewhere = replace(binder.body, test, Or(()) if test.op == "=" else TRUE)
-            if binder.variable.name in j.free or elsewhere == binder.body:
-                continue
-            if facts.holds(Member(j, binder.domain)):
+            j = elsewhere != binder.body and _root(facts, binder, test)
+            if j and facts.holds(Member(j, binder.domain)):
                 rest = _over(binder, low, high, elsewhere)
                 new, old = body_at(binder, j), body_at(rest, j)
                 yield rest + new - old if binder.op == "sum" else rest * new / old
+
+
+def _root(facts: Facts, binder: Bind, test: Rel) -> Term | None:
+    """The one value of the index at which the sides agree, if their difference is linear in it."""
+    k, inner = facts.inside(binder.domain)
+    with suppress(Refusal):
+        gap = dict(inner.poly(substitute(test.left - test.right, {binder.variable.name: k})))
+        if (slope := gap.pop(((k, 1),), 0)) and not inner.varies(rest := spell(gap)):
+            return facts.canonical(rest / -slope)
+    return None
 
 
 def _separate(inner: Facts, monomial: Monomial) -> tuple[Poly, Poly]:

@@ -75,21 +75,23 @@ def derivative_at(facts: Facts, binder: Bind) -> Poly:
             if slope := facts.slope_of(f, point):
                 return facts.raw(slope)
             raise Refusal(f"no given names the derivative of {name}")
-    return facts.raw(_worked_out(binder))
+    return facts.raw(_worked_out(facts, binder))
 
 
-def _worked_out(binder: Bind) -> Term:
+def _worked_out(facts: Facts, binder: Bind) -> Term:
     if not isinstance(binder.domain, At):
         raise Refusal("a derivative is taken at a point")
     x = fresh(binder.variable.name, binder.free)
     body = body_at(binder, x)
-    slope = _slope(body, x, binder.domain.component) + ZERO * body
+    slope = _slope(facts, body, x, binder.domain.component) + ZERO * body
     return substitute(slope, {x.name: binder.domain.point})
 
 
-def _slope(term: Term, x: Sym, component: tuple[Term, ...]) -> Term:
+def _slope(facts: Facts, term: Term, x: Sym, component: tuple[Term, ...]) -> Term:
     def d(part: Term) -> Term:
-        return _slope(part, x, component)
+        slope = _slope(facts, part, x, component)
+        facts.spend(len(slope.key) // 20)  # repeated derivatives grow very fast
+        return slope
 
     def steady(*parts: Term) -> bool:
         return all(x.name not in part.free for part in parts)
@@ -128,7 +130,7 @@ def _slope(term: Term, x: Sym, component: tuple[Term, ...]) -> Term:
             t = fresh("t", term.free)
             return Bind("derivative", t, At(u), Apply(f, (t,))) * d(u)
         case Bind("derivative", _, _, body) if not isinstance(body, Apply):
-            return d(_worked_out(term))
+            return d(_worked_out(facts, term))
         case Bind("sum" | "product" as op, k, domain) if steady(domain):
             k = fresh(k.name, term.free.union(*(index.free for index in component)))
             body = body_at(term, k)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import lru_cache
+from itertools import product
 from threading import get_ident
 from typing import Any, TypeVar
 
@@ -169,12 +170,9 @@ class Facts:
         if term in self.solved:
             return self.raw(self.solved[term])
         for claim in self._specialised(term):
-            match claim:
-                case Rel("=", Index(Sym(name)) | Apply(Sym(name)) as left, right) if (
-                    left == term and name not in right.free and not is_improper(right)
-                ):
-                    with suppress(Refusal):
-                        return self.raw(right)
+            if _defined_by(claim) == term:
+                with suppress(Refusal):
+                    return self.raw(claim.children[1])
         return {((term, 1),): 1}
 
     def inside(self, domain: Term) -> tuple[Sym, Facts]:
@@ -214,8 +212,12 @@ class Facts:
             self.require_defined(part)
         if any(map(is_improper, parts)):
             return False
-        self.spend(1000)
-        return Facts((*self.statements, *map(negation, parts))).contradictory
+        ways_to_fail = (n.parts if isinstance(n, Or) else (n,) for n in map(negation, parts))
+        for failure in product(*ways_to_fail):
+            self.spend(1000)
+            if not Facts((*self.statements, *failure)).contradictory:
+                return False
+        return True
 
     def require_defined(self, statement: Term) -> None:
         """Refuse unless each term is defined wherever its integrals and series converge."""
@@ -294,7 +296,12 @@ class Facts:
 
     def instances(self, atom: Term) -> list[Row]:
         def find() -> list[Row]:
-            return [row for claim in self._specialised(atom) for row in self._rows_for(claim)]
+            about_it = [c for c in self._specialised(atom) if _defined_by(c) in (None, atom)]
+            before = len(self.memory)
+            rows = [row for claim in about_it for row in self._rows_for(claim)]
+            while len(self.memory) > before:  # it was worked out in ignorance of these rows
+                self.memory.popitem()
+            return rows
 
         return self.remember(("instances", atom), find, meanwhile=[])
 
@@ -313,15 +320,29 @@ class Facts:
     def _digest(self, new: list[Term]) -> None:
         self.claims += new
         relations = [c for c in new if isinstance(c, Rel) and c.op in ALLOWED]
-        relations += [summed for claim in new for summed in _summed(claim)]
         # Simple givens come first, since others may need them to be defined.
         relations.sort(key=lambda r: (r.op == "!=", len(r.key)))
         equations = [r for r in relations if r.op == "="]
         equations.sort(key=lambda r: not isinstance(r.left, Sym))
         others = [r for r in relations if r.op != "="]
         unread = [r for r in others + equations if not self._learn(r)]
-        for relation in unread + (others if equations else []):
+        summed = [relation for claim in new for relation in self._summed(claim)]
+        for relation in summed + (others + equations if equations else unread):
             self._learn(relation)
+        if equations:  # what was solved for has left the normal form
+            self.rows = [
+                (row, strict)
+                for row, strict in self.rows
+                if not any(atom.key in spell(row).key for atom in self.solved)
+            ]
+
+    def _summed(self, claim: Term) -> Iterator[Rel]:
+        """An inequality that holds for every index also holds between the sums."""
+        match claim:
+            case Bind("all", k, Range(low, high) as span, Rel("<" | "<=" | ">" | ">=" as op, a, b)):
+                left, right = Bind("sum", k, span, a), Bind("sum", k, span, b)
+                if lift(0) not in (a, b) and not is_improper(left + right):
+                    yield Rel(op if self.holds(rel(low, "<=", high)) else op[0] + "=", left, right)
 
     def _learn(self, relation: Rel) -> bool:
         try:
@@ -396,13 +417,12 @@ class Facts:
         return {}
 
 
-def _summed(claim: Term) -> Iterator[Rel]:
-    """A relation that holds for every index also holds, at least weakly, between the sums."""
+def _defined_by(claim: Term) -> Term | None:
+    """The component or value that an equation defines, as eta_j in eta_j = ln mu_j."""
     match claim:
-        case Bind("all", k, Range() as domain, Rel("<" | "<=" | ">" | ">=" as op, a, b)):
-            left, right = Bind("sum", k, domain, a), Bind("sum", k, domain, b)
-            if lift(0) not in (a, b) and not is_improper(left + right):
-                yield Rel(op[0] + "=", left, right)
+        case Rel("=", Index(Sym(name)) | Apply(Sym(name)) as left, right):
+            return None if name in right.free or is_improper(right) else left
+    return None
 
 
 def _readable(term: Term) -> Term:

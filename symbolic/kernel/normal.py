@@ -21,7 +21,7 @@ from symbolic.kernel.polynomials import (
     whole_power,
 )
 from symbolic.kernel.refusal import Exhausted, Refusal
-from symbolic.kernel.statements import is_improper, negation
+from symbolic.kernel.statements import ALLOWED, is_improper, negation
 from symbolic.terms.densities import DENSITIES, written_out
 from symbolic.terms.nodes import (
     EULER,
@@ -50,6 +50,7 @@ from symbolic.terms.nodes import (
     Rel,
     Sym,
     Term,
+    Tuple,
     call,
     lift,
     rel,
@@ -100,6 +101,8 @@ def unreduced(facts: Facts, term: Term) -> Poly:
     match term:
         case Index(Sym() as base, indices):
             return facts.atom(Index(base, tuple(map(facts.canonical, indices))))
+        case Index(Tuple(items), (k,)) if (n := number(facts.poly(k))) in range(1, len(items) + 1):
+            return raw(items[int(n or 0) - 1])
         case Apply(Sym() as function, args, ()):
             return facts.atom(Apply(function, tuple(map(facts.canonical, args))))
         case Call("indicator", (statement,)):
@@ -120,15 +123,21 @@ def unreduced(facts: Facts, term: Term) -> Poly:
     raise Refusal("this is not a real number that the kernel can work with")
 
 
+def _require_sign(facts: Facts, x: Term, op: str) -> None:
+    """An integral or series need have the sign only where it converges."""
+    if not (is_improper(x) and facts.signs.of(x) <= ALLOWED[op]):
+        facts.require(rel(x, op, 0))
+
+
 def _power(facts: Facts, base: Term, exponent: Term) -> Poly:
     poly, e, ring = facts.raw(base), facts.ring.exponent(exponent), facts.ring
     if base == E:
         return _exponential(facts, exponent)
     whole = facts.is_integer(exponent)
     if not whole:
-        facts.require(rel(base, ">=", 0))
+        _require_sign(facts, base, ">=")
     if -1 in facts.signs.of(exponent):
-        facts.require(rel(base, "!=" if whole else ">", 0))
+        _require_sign(facts, base, "!=" if whole else ">")
     if not isinstance(e, Term) and whole:
         if e == 0 or not poly:
             return constant(int(e == 0))
@@ -210,7 +219,7 @@ def _exponential(facts: Facts, argument: Term) -> Poly:
 
 
 def _logarithm(facts: Facts, argument: Term) -> Poly:
-    facts.require(rel(argument, ">", 0))
+    _require_sign(facts, argument, ">")
     coefficient, monomial = facts.ring.factor(facts.raw(argument))
     if not coefficient:
         raise Refusal("the logarithm of zero")

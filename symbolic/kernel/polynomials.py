@@ -12,7 +12,7 @@ from fractions import Fraction
 from math import comb, floor, gcd, lcm
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpz_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx
 
 from symbolic.kernel.refusal import Exhausted
 from symbolic.terms.nodes import ONE, ZERO, Add, Div, Mul, Neg, Num, Pow, Term, lift
@@ -61,6 +61,10 @@ def whole_power(value: Rational, exponent: int) -> Rational:
     if size * abs(exponent) > MOST_BITS:
         raise Exhausted
     return value**exponent if exponent >= 0 else Fraction(value) ** exponent
+
+
+def _rational(value: fmpq) -> Fraction:
+    return Fraction(int(value.p), int(value.q))
 
 
 def spell(poly: Poly) -> Term:
@@ -229,21 +233,24 @@ class Ring:
                     monomial = self.merge(monomial, ((base, exponent),))
             return monomial
 
-        denominator = lcm(*(c.denominator for c in poly.values()))
-        terms: dict[tuple[int, ...], int] = {}
+        terms: dict[tuple[int, ...], fmpq] = {}
         for degree, c in zip(degrees, poly.values(), strict=True):
-            terms[degree] = terms.get(degree, 0) + int(c * denominator)
+            terms[degree] = terms.get(degree, 0) + fmpq(c.numerator, c.denominator)
         if max(map(sum, degrees)) > MOST_FACTORED_DEGREE:
             raise Exhausted
         self.facts.spend(len(terms) * len(generators))
         content, factors = (
-            fmpz_mpoly_ctx.get(("x", len(generators)), "lex").from_dict(terms).factor()
+            fmpq_mpoly_ctx.get(("x", len(generators)), "lex").from_dict(terms).factor()
         )
-        coefficient, monomial = Fraction(int(content), denominator), back(least)
+        coefficient, monomial = _rational(content), back(least)
         for factor, multiplicity in factors:
             part = add(
                 *(
-                    {back(Fraction(int(n), r) for n, r in zip(degree, roots, strict=True)): int(c)}
+                    {
+                        back(
+                            Fraction(int(n), r) for n, r in zip(degree, roots, strict=True)
+                        ): _rational(c)
+                    }
                     for degree, c in factor.terms()
                 )
             )

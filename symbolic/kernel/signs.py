@@ -28,6 +28,7 @@ from symbolic.terms.nodes import (
     Add,
     Bind,
     Call,
+    Choices,
     Const,
     Div,
     Interval,
@@ -108,18 +109,26 @@ class SignFinder:
                 return self.of(x)
             case Call("polygamma", (Num(order), _)) if order:
                 return _of_number(1 if order % 2 else -1)
-            case Bind("sum" | "integral" | "product" | "max" | "min", _, Range() | Interval()):
+            case Bind("sum" | "integral" | "product" | "max" | "min", _, domain) if not isinstance(
+                domain, Choices
+            ):
                 return self._of_binder(term)
         return ANY
 
     def _of_binder(self, binder: Bind) -> Signs:
+        if self.facts.outer and not self.facts.varies(binder):
+            return self.facts.outer.signs.of(binder)
         variable, inner = self.facts.inside(binder.domain)
-        signs = inner.signs.of(body_at(binder, variable))
+        try:
+            signs = inner.signs.of(body_at(binder, variable))
+        except Refusal:  # it was shown to be defined only once it was written out
+            return ANY
         if binder.op == "product":
             return POSITIVE | signs
-        low, high = binder.domain.children
-        if not self.facts.holds(rel(low, "<" if binder.op == "integral" else "<=", high)):
-            signs |= NOUGHT
+        if isinstance(binder.domain, Range | Interval):  # the other domains are never empty
+            low, high = binder.domain.children
+            if not self.facts.holds(rel(low, "<" if binder.op == "integral" else "<=", high)):
+                signs |= NOUGHT
         return _plus(signs, signs)
 
     def _of_power(self, signs: Signs, exponent: Exponent) -> Signs:

@@ -46,8 +46,8 @@ def greatest_product() -> Derivation:
             "N = sum_(k=1)^K m_k",
             "N > 0",
             "j in {1..K}",
-            "mu_j != m_j/N",
         )
+        .given("mu_j != m_j/N")
         .calc("prod_k mu_k^(m_k)")
         .eq("e^N prod_k (mu_k^(m_k) e^(-N mu_k))")
         .lt(

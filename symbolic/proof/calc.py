@@ -41,7 +41,15 @@ class Calc(Derivation):
         with explained(None, context.stated):
             same = algebra(context.givens, start, start)
         display = Display(start, (), label, names)
-        empty = Calc(context.stated, (), (), cites=context.cites, context=context, so_far=same)
+        empty = Calc(
+            context.stated,
+            (),
+            (),
+            cites=context.cites,
+            example=context.example,
+            context=context,
+            so_far=same,
+        )
         return empty._with(display, same)
 
     @property

@@ -17,14 +17,14 @@ from symbolic.proof.moves import Formula, Mismatch, Move, Spot
 from symbolic.proof.search import equate, side_conditions
 from symbolic.proof.tools import Givens, chain, discharge, flipped, inside, rewrite
 from symbolic.syntax import symbol_name
-from symbolic.terms.binding import anonymous, body_at, substitute
-from symbolic.terms.nodes import ZERO, Bind, Index, Member, Mul, Rel, Sym, Term, lift
+from symbolic.terms.binding import anonymous, bare, body_at, substitute
+from symbolic.terms.nodes import ZERO, Bind, Member, Mul, Rel, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput
 
 
 def instantiate(theorem: Theorem, values: Mapping[str, Term], givens: Givens) -> Theorem:
     """The theorem for these values. What its givens define, such as l = N - m, follows suit."""
-    values = {name: value for name, value in values.items() if not _is_itself(name, value)}
+    values = {name: value for name, value in values.items() if bare(value) != Sym(name)}
     facts = Facts.of(givens)
     for given in theorem.givens:
         match given:
@@ -35,13 +35,6 @@ def instantiate(theorem: Theorem, values: Mapping[str, Term], givens: Givens) ->
     rule = Instantiate(theorem, tuple(map(Sym, values)), tuple(values.values()))
     known = (*givens, *(fact.statement for fact in using))
     return discharge(givens, Spot(theorem.statement, known, lift).apply(rule), using)
-
-
-def _is_itself(name: str, value: Term) -> bool:
-    match value:
-        case Bind("vector", k, _, Index(Sym(base), (index,))):
-            return base == name and index == k
-    return value == Sym(name)
 
 
 def instance(theorem: Theorem, values: Mapping[str, Term], givens: Givens) -> Theorem:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -12,7 +12,7 @@ from symbolic.kernel.rules import ByCases
 from symbolic.present import prose
 from symbolic.present.page import Prose
 from symbolic.proof.calc import Calc, as_moves
-from symbolic.proof.derivation import Claim, Derivation, Display, Names, exchange
+from symbolic.proof.derivation import Claim, Derivation, Display, Names, exchange, exemplified
 from symbolic.proof.errors import explained
 from symbolic.proof.induction import Induction
 from symbolic.proof.moves import Formula, Spot
@@ -20,13 +20,21 @@ from symbolic.proof.search import prove, restated
 from symbolic.proof.solving import Solving
 from symbolic.proof.tools import Givens, discharge
 from symbolic.syntax import Scope, plain, read, read_givens, read_label
-from symbolic.terms.nodes import And, Term, lift
+from symbolic.terms.binding import bare
+from symbolic.terms.nodes import REALS, And, Apply, Bind, Member, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput
 
 
-def given(*statements: Formula) -> Context:
+def given(*statements: Formula, example: Mapping[str, Formula] | None = None) -> Context:
     """The conditions of a derivation: given("a > 0", "b > 0").calc(...)."""
-    return Context().given(*statements)
+    return Context().given(*statements, example=example)
+
+
+def _with_bare_vectors(term: Term) -> Term:
+    """A label such as p(m) is the same whether or not the reader knew m for a vector."""
+    if isinstance(term, Apply):
+        return term.map(bare)
+    return term.map(_with_bare_vectors)
 
 
 @dataclass(frozen=True)
@@ -37,6 +45,7 @@ class Context:
     known: tuple[Theorem, ...] = ()  # side facts, proved and kept out of sight
     names: Names = ()
     cites: tuple[Derivation, ...] = ()
+    example: Names = ()
 
     @property
     def assumed(self) -> Givens:
@@ -64,24 +73,48 @@ class Context:
             from symbolic.terms.bridge import from_sympy
 
             term = from_sympy(formula)
+        term = _with_bare_vectors(term) if self.names else term
         used = tuple(name for name in self.names if name[0].key in term.key)
         return (exchange(term, dict(used)) if used else term), used
 
     def read(self, formula: Formula) -> Term:
         return self.read_with_names(formula)[0]
 
-    def given(self, *statements: Formula) -> Context:
-        """More conditions. Conditions that nothing satisfies would prove anything: an error."""
+    def given(self, *statements: Formula, example: Mapping[str, Formula] | None = None) -> Context:
+        """More conditions. Conditions that nothing satisfies would prove anything: an error.
+
+        Unknown functions cannot be sampled, so `example`, such as {"u(x)": "x^2"}, names some that
+        fit. The numerical checks use them; the proof does not.
+        """
         from symbolic.numeric import witness
 
         texts = [statement for statement in statements if isinstance(statement, str)]
         terms, scope = read_givens(texts, self.scope)
+        terms = tuple(self._as_meant(*pair, scope) for pair in zip(terms, texts, strict=True))
         terms += tuple(self.read(s) for s in statements if not isinstance(s, str))
         more = replace(self, stated=self.stated + terms, scope=scope.including(*terms))
-        if Facts.of(more.stated).contradictory or witness(more.stated) is None:
+        more = replace(more, example=self.example + tuple(more._functions(example or {})))
+        concrete = [exemplified(statement, more.example) for statement in more.stated]
+        if Facts.of(more.stated).contradictory or witness(concrete) is None:
             listed = "; ".join(map(plain, more.stated))
             raise BadInput(f"No values were found that satisfy all the givens: {listed}.")
         return more
+
+    def _functions(self, example: Mapping[str, Formula]) -> Iterable[tuple[Term, Term]]:
+        for head, formula in example.items():
+            match read_label(head, self.scope):
+                case Apply(Sym() as function, (Sym() as x,)):
+                    yield function, Bind("vector", x, REALS, self.read(formula))
+                case _:
+                    raise BadInput(f"An example defines a function, such as u(x), not {head}.")
+
+    def _as_meant(self, statement: Term, text: str, scope: Scope) -> Term:
+        """`mu_j > 0` speaks of every j, unless an earlier condition has already picked one."""
+        picked = {given.element for given in self.stated if isinstance(given, Member)}
+        match statement:
+            case Bind("all", j, _, body) if j in picked and j.name in read(text, scope).free:
+                return body
+        return statement
 
     def have(self, statement: Formula, by: Any = None) -> Context:
         """Prove a side fact, so that later lines may rely on it. The page does not show it."""
@@ -102,7 +135,7 @@ class Context:
         """Begin a calculation. A `name` such as "E[mu]" is a label for its first line."""
         term, names = self.read_with_names(start)
         label = read_label(name, self.scope.including(term)) if isinstance(name, str) else name
-        return Calc.begin(self, term, label, names)
+        return Calc.begin(self, term, label and _with_bare_vectors(label), names)
 
     def suppose(self, equation: Formula) -> Solving:
         """Begin with an equation, to be solved line by line."""
@@ -137,7 +170,14 @@ class Context:
         general = frozenset[str]().union(*(d.general for d in inner))
         answer = None if result is None else self.read(result)
         derivation = Derivation(
-            self.stated, tuple(blocks), claims, answer, prose(lead, scope), cites, general
+            self.stated,
+            tuple(blocks),
+            claims,
+            answer,
+            prose(lead, scope),
+            cites,
+            general,
+            self.example,
         )
         if not derivation.is_coherent():
             raise BadInput(f"The result {result} is no part of what was proved.")

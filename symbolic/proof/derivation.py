@@ -11,7 +11,7 @@ from symbolic.kernel import Theorem
 from symbolic.kernel.theorem import is_provisional, relation
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
 from symbolic.syntax import plain, symbol_name
-from symbolic.terms.binding import anonymous
+from symbolic.terms.binding import anonymous, substitute
 from symbolic.terms.nodes import Bind, Rel, Term, Tuple
 from symbolic.terms.outcomes import Status
 
@@ -28,6 +28,10 @@ def exchange(term: Term, table: Mapping[Term, Term]) -> Term:
 
 def labelled(term: Term, names: Names) -> Term:
     return exchange(term, {meaning: label for label, meaning in names}) if names else term
+
+
+def exemplified(term: Term, example: Names) -> Term:
+    return substitute(term, {name: value for function, value in example for name in function.free})
 
 
 @dataclass(frozen=True)
@@ -104,6 +108,7 @@ class Derivation:
     lead: Prose = ()  # the words before the claims
     cites: tuple[Derivation, ...] = ()
     general: frozenset[str] = frozenset()  # the symbols of its induction or cases
+    example: Names = ()  # functions that fit the givens, for the numerical checks
     id: str = ""
     title: str = "Derivation"
     name: str = ""  # how a reason refers to it: "the beta integral"
@@ -144,7 +149,8 @@ class Derivation:
         needed = _needed(self.term, self.givens)
         known = {symbol_name(name): value for name, value in (values or {}).items()}
         relevant = tuple(given for given in self.givens if given.free <= needed)
-        known = complete(relevant, {name: v for name, v in known.items() if name in needed})
+        known = {name: value for name, value in known.items() if name in needed}
+        known = complete(relevant, known, [self.term], plain)
         if isinstance(self.term, Tuple):
             return tuple(evaluate(item, known, digits) for item in self.term.items)
         return evaluate(self.term, known, digits)

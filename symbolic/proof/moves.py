@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from symbolic.kernel import Facts, Refusal, Rule, Theorem
@@ -81,6 +82,7 @@ class Move:
     cites: tuple[Derivation, ...] = ()
     # A theorem that is no rewriting, and serves as a fact.
     fact: Callable[[Spot], tuple[Theorem, Prose]] | None = None
+    otherwise: Move | None = None  # a second way to make the same move
 
     def outcomes(self, line: Spot, refusals: list[Refusal]) -> Iterator[tuple[Theorem, Prose]]:
         """The move at each place in the line: an equation for the line, or else an inequality."""
@@ -95,6 +97,8 @@ class Move:
                 refusals.append(refusal)
             else:
                 yield theorem, why
+        if self.otherwise:
+            yield from self.otherwise.outcomes(line, refusals)
 
 
 def _unfold(spot: Spot) -> tuple[Theorem, Prose]:
@@ -115,10 +119,11 @@ def _swap(spot: Spot) -> tuple[Theorem, Prose]:
     return spot.apply(rule), (f"exchange the {what}{tonelli}",)
 
 
-def _linearity(spot: Spot) -> tuple[Theorem, Prose]:
+def _linearity(spot: Spot, multiply_out: bool) -> tuple[Theorem, Prose]:
     binder = spot.binder("sum", "integral", "expectation")
     coefficients, parts = [], []
-    for factors in _distributed(binder.body, binder.variable.name):
+    whole = list(binder.body.factors) if isinstance(binder.body, Mul) else [binder.body]
+    for factors in _distributed(binder.body, binder.variable.name) if multiply_out else [whole]:
         varying = [factor for factor in factors if binder.variable.name in factor.free]
         coefficients.append(_product([factor for factor in factors if factor not in varying]))
         parts.append(_product(varying))
@@ -165,7 +170,9 @@ def _differentiate(spot: Spot) -> tuple[Theorem, Prose]:
 unfold = Move(_unfold)
 differentiate = Move(_differentiate)
 swap = Move(_swap)
-linearity = Move(_linearity)
+linearity = Move(
+    partial(_linearity, multiply_out=True), otherwise=Move(partial(_linearity, multiply_out=False))
+)
 
 
 def shift(old: Formula, new: Formula) -> Move:

@@ -158,13 +158,18 @@ def _evident(goal: Term, givens: Givens) -> Iterator[Theorem]:
     """Facts that the normal form would lose, or not think of."""
     facts = Facts.of(givens)
     parts = list(dict.fromkeys(unbound(goal)))
-    indices = sorted({i for part in parts if isinstance(part, Index) for i in part.indices})
+    picked = (given for given in givens if isinstance(given, Member))
+    indices = sorted(
+        {i for part in parts if isinstance(part, Index) for i in part.indices}
+        | {given.element for given in picked if _is_finite_range(given.domain)}
+    )
     sums = [part for part in parts if isinstance(part, Bind) and part.op == "sum"]
     candidates: list[Term] = [rel(total, op, 0) for total in sums for op in (">=", "<=")]
     for claim in facts.claims:
         match claim:
             case Bind("all", _, domain, Rel("=", left)) if not isinstance(left, Index):
-                within = (i for i in indices if facts.holds(Member(i, domain)))
+                points = indices if isinstance(domain, Range) else map(Sym, sorted(goal.free))
+                within = (i for i in points if facts.holds(Member(i, domain)))
                 yield from (Theorem(givens, Specialise(claim, i)) for i in within)
             case Rel("=", Bind("sum") as total, _) | Rel("=", _, Bind("sum") as total):
                 # A sum of terms that are not negative is at least any one or two of them.
@@ -175,6 +180,10 @@ def _evident(goal: Term, givens: Givens) -> Iterator[Theorem]:
                     candidates.append(rel(rest, ">=", 0))
     if not (isinstance(goal, Rel) and goal.op == "=") or not _is_defined(facts, goal):
         yield from (Theorem(givens, Algebra(fact)) for fact in candidates if facts.holds(fact))
+
+
+def _is_finite_range(domain: Term) -> bool:
+    return isinstance(domain, Range) and INFINITY.key not in domain.key
 
 
 def _is_defined(facts: Facts, goal: Rel) -> bool:

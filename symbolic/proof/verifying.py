@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 
 from symbolic.numeric import Finding, examine
-from symbolic.proof.derivation import Derivation, Step
+from symbolic.proof.derivation import Derivation, Step, exemplified
 from symbolic.proof.saving import dumps, loads
 from symbolic.terms.outcomes import Status
+
+POINTS = 4  # for each step
 
 
 @dataclass(frozen=True)
@@ -27,5 +29,12 @@ class Report:
 
 def verify(derivation: Derivation) -> Report:
     [replayed] = loads(dumps([derivation]))
-    findings = tuple(examine(step.statement, step.givens) for step in replayed.steps)
+
+    def tested(step: Step) -> Finding:
+        statement, *givens = (
+            exemplified(term, replayed.example) for term in (step.statement, *step.givens)
+        )
+        return examine(statement, givens, effort=POINTS)
+
+    findings = tuple(map(tested, replayed.steps))
     return Report(replayed.id, replayed.title, replayed.axioms, replayed.steps, findings)

@@ -51,6 +51,14 @@ def component(vector: Term, *indices: Term) -> Term:
     return Index(vector, indices)
 
 
+def bare(term: Term) -> Term:
+    """The vector of the components mu_k is just mu."""
+    match term:
+        case Bind("vector", k, _, Index(Sym() as base, (index,))) if index == k:
+            return base
+    return term
+
+
 def body_at(binder: Bind, value: Term) -> Term:
     return substitute(binder.body, {binder.variable.name: value})
 
