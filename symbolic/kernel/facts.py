@@ -421,7 +421,9 @@ def _defined_by(claim: Term) -> Term | None:
     """The component or value that an equation defines, as eta_j in eta_j = ln mu_j."""
     match claim:
         case Rel("=", Index(Sym(name)) | Apply(Sym(name)) as left, right):
-            return None if name in right.free or is_improper(right) else left
+            # g'(t) = d/dt g(t) is read from right to left: see `slope_of`.
+            is_slope = isinstance(right, Bind) and right.op == "derivative"
+            return None if name in right.free or is_improper(right) or is_slope else left
     return None
 
 
