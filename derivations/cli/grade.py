@@ -1,7 +1,6 @@
 import sys
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -36,7 +35,12 @@ def _columns(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]
     callback=_columns,
     help="The column, by header or number, that answers an exercise.",
 )
-@click.option("--student", metavar="COLUMN", help="The column that tells students apart.")
+@click.option(
+    "--student",
+    multiple=True,
+    metavar="COLUMN",
+    help="The column, or columns, that tell students apart.",
+)
 @click.option("--skip", multiple=True, metavar="ID", help="Leave an exercise out.")
 @click.option("--review", type=FILE, help="The review list. By default marks-review.csv.")
 @click.option("--canvas", type=FILE, help="Also write a Canvas gradebook import.")
@@ -64,7 +68,7 @@ def grade(
     answers: Path,
     attempt: str,
     columns: dict[str, str],
-    student: str | None,
+    student: tuple[str, ...],
     skip: tuple[str, ...],
     workers: int | None,
     **destinations: Any,
@@ -86,20 +90,23 @@ def grade(
     from derivations.exercises.files import Files
     from derivations.exercises.grading import Marking
     from derivations.exercises.summary import counted, matching, summary
+    from derivations.exercises.workers import Crew
+    from symbolic.present.escape import printable
 
     sheet = load_sheet(source)
     export = read_export(answers, sheet.questions, columns, student, skip)
     marking = Marking(sheet, export, attempt)
     files = Files(sheet, answers, **destinations)
     files.check([person.id for person in export.attempts])
-    click.echo(matching(export, sheet))
+    click.echo(matching(marking))
     detail = Detail.FULL if files.feedback or files.gradescope else Detail.NONE
-    with _progress() as progress:
-        marks = marking.judge(detail, workers, progress)
+    crew = Crew(workers, _progress())
+    marks = marking.judge(crew, detail)
     # Read again, since the assistant may have saved decisions in the meantime.
     scripts = marking.scripts(marks, decisions := files.decisions())
-    written = files.write(scripts, decisions)
-    click.echo(f"\n{summary(scripts)}\n\nWrote {', '.join(map(str, written))}.")
+    for fault in files.write(scripts, decisions, crew):
+        click.echo(printable(fault), err=True)
+    click.echo(f"\n{summary(scripts)}\n\nWrote {', '.join(map(str, files.written))}.")
     if pending := sum(len(script.pending) for script in scripts):
         click.echo(
             f"To review: {counted(pending, 'answer')}. Write the points in {files.review_list}, "
@@ -109,19 +116,15 @@ def grade(
             click.echo(f"Until then, {files.canvas} has no grade for those students.")
 
 
-@contextmanager
-def _progress() -> Iterator[Callable[[int, int], None]]:
+def _progress() -> Callable[[int, int, str], None]:
     """A counter on a terminal, and a line now and then in a log. A short run shows neither."""
     live, due, shown = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, False
 
-    def report(done: int, total: int) -> None:
+    def report(done: int, total: int, noun: str) -> None:
         nonlocal due, shown
         if time.monotonic() > due or (shown and done == total):
-            line = f"Checked {done:,} of {total:,} distinct answers"
-            click.echo("\r" * live + line, err=True, nl=not live)
-            due, shown = time.monotonic() + (0.2 if live else LOG_SECONDS), True
+            line = "\r" * live + f"Done {done:,} of {total:,} {noun}"
+            click.echo(line, err=True, nl=not live or done == total)
+            due, shown = time.monotonic() + (0.2 if live else LOG_SECONDS), done < total
 
-    try:
-        yield report
-    finally:
-        click.echo("\n" * (live and shown), err=True, nl=False)
+    return report

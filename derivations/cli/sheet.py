@@ -40,6 +40,7 @@ def sheet(
     from derivations.exercises import load_sheet, shipped_sheets
     from derivations.exercises.exports import read_roster
     from derivations.exercises.reports import file_names
+    from symbolic.present.escape import printable
 
     if source is None:
         for name in shipped_sheets():
@@ -49,6 +50,10 @@ def sheet(
     if output.values or output.renames:
         raise BadInput("Answers are marked in the sheet's own symbols and numbers: edit those.")
     loaded = load_sheet(source)
+    for exercise in loaded:
+        for formula in exercise.unread:
+            note = f"{exercise.id}: {formula} cannot be read, and is shown as it was typed."
+            click.echo(printable(note), err=True)
     inputs = [path for path in (loaded.path, roster) if path]
 
     def deliver(output: Output, id: str | None, drawn_for: str | None) -> None:

@@ -1,5 +1,6 @@
 """Which column of an export holds the answers to which exercise."""
 
+import html
 import re
 import unicodedata
 from collections import defaultdict
@@ -7,11 +8,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import lru_cache
+from itertools import combinations
 
 from derivations.exercises.tables import Table
 from symbolic.terms.outcomes import BadInput
 
 Questions = Mapping[str, str]  # the text of each exercise, by id and in the sheet's order
+
+PART = "question, among other text"
 
 _RESPONSE = re.compile(
     r"response|answer|reponse|antwort|respuesta|resposta|risposta|antwoord|svar|vastaus"
@@ -19,8 +23,12 @@ _RESPONSE = re.compile(
 )
 _NUMBERED = re.compile(r"([^\W\d_]+(?:[ '’_-][^\W\d_]+)*)[ ._#-]*(\d{1,4})")
 _CANVAS_QUESTION = re.compile(r"\d+: ")
+_TAG = re.compile(r"</?(?:p|br|div|span|b|i|u|em|strong|su[bp]|img|script)\b[^<>]*>")
+_SENTENCE_END = re.compile(r"(?<=[.?!:])\s+|\s*\n\s*")
+MOST_SENTENCES = 12
 _DECORATION = re.compile(
-    r"^(?:(?:q|question|exercise) ?)?\d+[a-z]?[.:)] +|[(\[]\d[\d.,]* ?(?:points?|pts?|marks?)[)\]]$",
+    r"^(?:(?:q|question|exercise) ?)?\d+[a-z]?[.:)] +"
+    r"|[(\[]\d[\d.,]* ?(?:points?|pts?|marks?)[)\]]$",
     re.IGNORECASE,
 )
 
@@ -29,7 +37,7 @@ _DECORATION = re.compile(
 class Match:
     column: int
     header: str
-    how: str  # id, question, response number or --column
+    how: str  # by id, question, response number or --column
     question_column: int | None = None  # says in each row which question the response is to
 
 
@@ -72,6 +80,7 @@ class Titles:
         return self._known[text]
 
     def _look_up(self, text: str) -> tuple[list[str], str]:
+        text = html.unescape(_TAG.sub(" ", text)).strip()
         once = _DECORATION.sub("", text).strip()
         for title in (text, once, _DECORATION.sub("", once).strip()):
             keys = [
@@ -83,6 +92,12 @@ class Titles:
             for key, how in keys:
                 if key[1] and key in self._ids and not _is_canvas_id(title, key[1]):
                     return self._ids[key], how
+        # The quiz may add a sentence before or after, such as "Use * to multiply."
+        sentences = _SENTENCE_END.split(once)[:MOST_SENTENCES]
+        runs = (" ".join(sentences[i:j]) for i, j in combinations(range(len(sentences) + 1), 2))
+        for run in sorted(runs, key=len, reverse=True):
+            if ids := self._ids.get((_wording, _wording(run))):
+                return ids, PART
         return [], ""
 
 
@@ -116,10 +131,10 @@ def match_columns(
     """A column for every exercise that is not skipped. Nothing ambiguous is guessed."""
     fixed = {id: column_named(table, name, "--column") for id, name in chosen.items()}
     found = _by_title(table, Titles(questions))
-    for id, match in _by_number(table, questions, named=bool(found)).items():
-        found.setdefault(id, match)
+    marked = [id for id in questions if id not in skipped]
+    found = _by_number(table, questions, marked, named=bool(found)) | found
     matches, faults = {}, []
-    for id in (id for id in questions if id not in skipped):
+    for id in marked:
         free = [match for match in found.get(id, []) if match.column not in fixed.values()]
         if id in fixed:
             matches[id] = Match(fixed[id], table.header[fixed[id]], "--column")
@@ -147,19 +162,24 @@ def match_columns(
 
 
 def _by_title(table: Table, titles: Titles) -> dict[str, list[Match]]:
-    found = defaultdict(list)
+    found, headers = defaultdict(list), set(table.header)
     for column, header in enumerate(table.header):
         # Canvas heads the column after each question with its points, which may look like an id.
-        is_points = re.fullmatch(r"[\d.,]+", header) and _CANVAS_QUESTION.match(
-            table.header[column - 1]
-        )
-        ids, how = ([], "") if is_points else titles.named(header)
+        after_question = _CANVAS_QUESTION.match(table.header[column - 1])
+        if after_question and re.fullmatch(r"[\d.,]+", header):
+            continue
+        # The forms add "Q [Score]" or "Points - Q" to a question Q.
+        if {header.rpartition(" [")[0].strip(), header.partition(" - ")[2]} - {""} & headers:
+            continue
+        ids, how = titles.named(header)
         for id in ids:
             found[id].append(Match(column, header, how))
-    return dict(found)
+    return {id: [m for m in all_ if m.how != PART] or all_ for id, all_ in found.items()}
 
 
-def _by_number(table: Table, questions: Questions, named: bool) -> dict[str, list[Match]]:
+def _by_number(
+    table: Table, questions: Questions, marked: list[str], named: bool
+) -> dict[str, list[Match]]:
     """Response n answers the question printed beside it or, if there is none, exercise n."""
     responses, texts = numbered_columns(table)
     titles, found = Titles(questions), dict[str, list[Match]]()
@@ -168,12 +188,14 @@ def _by_number(table: Table, questions: Questions, named: bool) -> dict[str, lis
             if len(ids := titles.named(text)[0]) == 1:
                 match = Match(column, table.header[column], "question", texts[number])
                 found.setdefault(ids[0], [match])
-    if named or sorted(responses) != list(range(1, len(questions) + 1)):
+    asked = marked if len(responses) == len(marked) else list(questions)
+    if named or sorted(responses) != list(range(1, len(asked) + 1)):
         return found
-    in_order = dict(zip(questions, sorted(responses), strict=True))
+    in_order = dict(zip(asked, sorted(responses), strict=True))
     shuffled = any(len(set(table.column(column)) - {"", "-"}) > 1 for column in texts.values())
     if found and (
-        shuffled or any(m.column != responses[in_order[id]] for id, (m,) in found.items())
+        shuffled
+        or any(m.column != responses.get(in_order.get(id, 0)) for id, (m,) in found.items())
     ):
         return found
     for id, number in in_order.items():
@@ -192,11 +214,13 @@ def numbered_columns(table: Table) -> tuple[dict[int, int], dict[int, int]]:
                 return {}, {}
     words = list(families)
     known = [word for word in words if _RESPONSE.fullmatch(word)]
-    # In any language, Moodle puts the response between the question and the right answer.
-    word = next(iter(known or {1: words, 3: words[1:]}.get(len(words), [])), None)
-    if word is None:
+    # In any language, Moodle puts the response after the question and before the right answer.
+    # Those two are the same for every student, unless the questions are shuffled.
+    varied = [w for w in words if any(len(set(table.column(n))) > 1 for n in families[w].values())]
+    fitting = known or {1: words, 2: varied, 3: words[1:2]}.get(len(words), [])
+    if not fitting or (fitting[1:] and not known):
         return {}, {}
-    responses = families[word]
+    responses = families[fitting[0]]
     before = {number: column - 1 for number, column in responses.items()}
     has_texts = before in families.values()
     return responses, before if has_texts else {}

@@ -12,6 +12,7 @@ from derivations.exercises.draws import Draws, tries
 from derivations.exercises.keys import Key, field, general_key
 from derivations.exercises.mark import Detail, Mark, points_text
 from derivations.exercises.marker import Marker
+from derivations.exercises.sentences import unread
 from derivations.exercises.validating import check_fields, check_mathematics
 from symbolic.numeric import BrokenGiven, NoValue, evaluate
 from symbolic.present import Page, render
@@ -43,6 +44,8 @@ class Exercise:
     density: str = ""
     variable: str = ""
     ask: str = ""
+    order: str = ""
+    function: str = ""
     parameter: str = ""
     prior: str = ""
     up_to: str | None = None
@@ -116,7 +119,14 @@ class Exercise:
 
     @property
     def heading(self) -> str:
-        return f"{self.number}. {self.id} ({points_text(self.points)})"
+        name = f"Exercise {self.id}" if self.id[0].isdigit() else f"{self.number}. {self.id}"
+        return f"{name} ({points_text(self.points)})"
+
+    @property
+    def unread(self) -> list[str]:
+        """The formulas in its sentences that are shown as they were typed."""
+        texts = (self.question, self.solution, *self.hints, *(x.feedback for x in self.wrong))
+        return [formula for text in texts for formula in unread(text, self.general.scope)]
 
     def page(self, hints: bool = False) -> Page:
         """The question, with nothing of the key."""

@@ -1,6 +1,6 @@
 """A class's answers, read from a quiz export as it was downloaded."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +35,7 @@ def read_export(
     path: Path | str,
     questions: Questions,
     columns: Mapping[str, str] | None = None,
-    student: str | None = None,
+    student: Sequence[str] = (),
     skip: Collection[str] = (),
 ) -> Export:
     """`columns` and `student` name columns by header or number, where matching needs help."""
@@ -49,7 +49,7 @@ def read_export(
         # A row of Moodle's can hold every question too, but only a header says who answered.
         headers = [cell for cell in cells if len(cell) < 5000]
         known = sum(bool(titles.named(cell)[0]) for cell in headers)
-        named = sum(cell in (student, *columns.values()) for cell in headers)
+        named = sum(cell in (*student, *columns.values()) for cell in headers)
         return 3 * sum(bool(role(cell)) for cell in headers) + known + named + _run(headers)
 
     table = read_table(Path(path), likeness)
@@ -73,7 +73,7 @@ def read_export(
 def read_roster(path: Path) -> list[Student]:
     """The students of any table, told apart as they are in an export."""
     table = read_table(path, lambda cells: sum(bool(role(cell)) for cell in cells))
-    return list(Register(table, (), None).students())
+    return list(Register(table, ()).students())
 
 
 def _run(headers: list[str]) -> int:

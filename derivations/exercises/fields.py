@@ -13,10 +13,6 @@ from symbolic.terms.outcomes import BadInput
 VERSION = 1
 MOST_DIGITS = 20
 RESERVED_IDS = ("student", "total", "review")
-ASKS = (
-    *("normaliser", "mean", "variance", "mode", "entropy", "mgf"),
-    *("fisher", "mle", "posterior", "posterior_mean"),
-)
 
 Reader = Callable[[Any], Any]
 

@@ -1,7 +1,7 @@
 """The files that a run of marking writes."""
 
 import os
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,7 +9,8 @@ from derivations.exercises import reports
 from derivations.exercises.grading import Script
 from derivations.exercises.review import Entry, read_review, review_text
 from derivations.exercises.sheet import Sheet
-from symbolic.present import pdf, render, write
+from derivations.exercises.workers import Crew
+from symbolic.present import Page, pdf, render, write
 from symbolic.terms.outcomes import BadInput
 
 SUFFIXES = {"markdown": ".md", "text": ".txt", "latex": ".tex", "pdf": ".pdf"}
@@ -75,31 +76,45 @@ class Files:
             if use := uses.get(real := os.path.realpath(path)):
                 raise BadInput(f"{path} is {use}, and would be lost. Choose another name.")
             uses[real] = "another output"
+        if self.feedback and self.page_format == "pdf":
+            pdf(render([Page("", "", blocks=(("A trial.",),))], "latex", standalone=True))
         self.decisions()
 
-    def write(self, scripts: Sequence[Script], decisions: Mapping[str, Entry]) -> list[Path]:
-        """Each file is replaced whole, and the marks last. Returns the files and folders."""
-        pending = [entry for script in scripts for entry in script.pending]
-        inputs, written = (self.sheet.path, self.export), []
-        if pending or self.review_list.exists():
-            write(self.review_list, review_text(pending, decisions), inputs)
-            written.append(self.review_list)
-        for path, content in self._extras(scripts):
-            path.parent.mkdir(parents=True, exist_ok=True)
-            write(path, content, inputs)
-        write(self.marks, reports.marks_csv(scripts), inputs)
-        return [self.marks, *written, *filter(None, (self.canvas, self.gradescope, self.feedback))]
-
-    def _extras(self, scripts: Sequence[Script]) -> Iterator[tuple[Path, str | bytes]]:
+    def write(
+        self, scripts: Sequence[Script], decisions: Mapping[str, Entry], crew: Crew
+    ) -> list[str]:
+        """Replaces each file whole, and the marks last. Returns the pages that failed, and why."""
         names = reports.file_names(script.student.id for script in scripts)
-        results, pages = self._results(names), self._pages(names)
-        for script in scripts:
-            if results:
-                yield results[script.student.id], reports.gradescope_json(self.sheet, script)
-            if pages:
-                yield pages[script.student.id], self._page(script)
+        pages, faults = self._pages(names), []
+
+        def lost(script: Script, cause: str) -> None:
+            faults.append(f"The page of {script.student.id} {cause}")
+
+        for script, page in crew.run(self._page, scripts if pages else (), lost, "feedback pages"):
+            if page is None:  # an earlier run's page would pass for this one
+                pages[script.student.id].unlink(missing_ok=True)
+            else:
+                self._save(pages[script.student.id], page)
+        for path, script in zip(self._results(names).values(), scripts, strict=False):
+            self._save(path, reports.gradescope_json(self.sheet, script))
         if self.canvas:
-            yield self.canvas, reports.canvas_csv(scripts, self.assignment or self.sheet.title)
+            self._save(
+                self.canvas, reports.canvas_csv(scripts, self.assignment or self.sheet.title)
+            )
+        pending = [entry for script in scripts for entry in script.pending]
+        if pending or self.review_list.exists():
+            self._save(self.review_list, review_text(pending, decisions))
+        self._save(self.marks, reports.marks_csv(scripts))
+        return faults
+
+    @property
+    def written(self) -> list[Path]:
+        paths = (self.marks, self.review_list, self.canvas, self.gradescope, self.feedback)
+        return [path for path in paths if path and path.exists()]
+
+    def _save(self, path: Path, content: str | bytes) -> None:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        write(path, content, (self.sheet.path, self.export))
 
     def _page(self, script: Script) -> str | bytes:
         is_pdf, pages = self.page_format == "pdf", reports.feedback_pages(self.sheet, script)

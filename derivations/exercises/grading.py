@@ -1,6 +1,6 @@
 """Marks a class: each distinct answer once, then the attempt that counts for each student."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -11,7 +11,7 @@ from derivations.exercises.mark import Detail, Mark, Verdict
 from derivations.exercises.review import Entry, new_entry, reference
 from derivations.exercises.sheet import Sheet
 from derivations.exercises.students import Student
-from derivations.exercises.workers import run_all
+from derivations.exercises.workers import Crew
 from symbolic.terms.outcomes import BadInput
 
 POLICIES = ("best", "first", "last")
@@ -60,13 +60,17 @@ class Marking:
     def __post_init__(self) -> None:
         if self.policy not in POLICIES:
             raise BadInput(f"The attempt that counts is one of {', '.join(POLICIES)}.")
-        if self.policy != "best":
-            for student in self.export.unordered:
-                if len(_answered(self.export.attempts[student])) > 1:
-                    raise BadInput(
-                        f"{self.export.path} does not show which attempt of {student.id} is the "
-                        f"{self.policy}. Add a column `attempt` that numbers them."
-                    )
+
+    @property
+    def notices(self) -> list[str]:
+        unordered = [s for s in self.export.unordered if _answered(self.export.attempts[s])[1:]]
+        if self.policy == "best" or not unordered:
+            return []
+        who = min(student.id for student in unordered) + " and others" * (len(unordered) > 1)
+        return [
+            f"No number or time orders the attempts of {who}, so the {self.policy} row counts. "
+            "For another order, add a column `attempt`."
+        ]
 
     def _attempts(self, student: Student) -> list[Attempt]:
         attempts = _answered(self.export.attempts[student])
@@ -85,24 +89,17 @@ class Marking:
             )
         )
 
-    def judge(
-        self,
-        detail: Detail = Detail.NONE,
-        workers: int | None = None,
-        progress: Callable[[int, int], None] | None = None,
-    ) -> dict[Job, Mark]:
-        """A mark for each distinct answer. `progress` hears how many are done, of how many."""
+    def judge(self, crew: Crew, detail: Detail = Detail.NONE) -> dict[Job, Mark]:
+        """A mark for each distinct answer."""
 
         def lost(job: Job, cause: str) -> Mark:
             points = self.sheet[job.exercise].points
-            return Mark(Verdict.REVIEW, None, points, f"The check of this answer {cause}.")
+            return Mark(
+                Verdict.REVIEW, None, points, f"The check of this answer {cause.rstrip('.')}."
+            )
 
-        jobs, marks = self.jobs(), {}
-        for job, mark in run_all(partial(_mark, self.sheet, detail), jobs, lost, workers):
-            marks[job] = mark
-            if progress:
-                progress(len(marks), len(jobs))
-        return marks
+        work = partial(_mark, self.sheet, detail)
+        return dict(crew.run(work, self.jobs(), lost, "distinct answers"))
 
     def scripts(self, marks: Mapping[Job, Mark], decisions: Mapping[str, Entry]) -> list[Script]:
         return [self._script(student, marks, decisions) for student in self.export.attempts]

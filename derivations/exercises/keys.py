@@ -6,8 +6,10 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from inspect import getmembers, isfunction, signature
 from typing import TYPE_CHECKING, Any
 
+from derivations.exercises.fields import one_of
 from symbolic.numeric import complete
 from symbolic.present.instance import Instance
 from symbolic.present.tidy import literal
@@ -18,6 +20,8 @@ from symbolic.terms.outcomes import BadInput
 if TYPE_CHECKING:
     from derivations.exercises.exercise import Exercise
     from symbolic.proof import Derivation
+
+ARGUMENTS = ("order", "function", "parameter", "prior")  # that a question for `Model` may take
 
 
 @dataclass(frozen=True)
@@ -35,7 +39,7 @@ class Key:
         return Instance(dict(self.values))(term) if self.values else term
 
     def at(self, values: Mapping[str, Term]) -> Key:
-        """The key with numbers for these symbols. Raises `BrokenGiven` if the givens forbid them."""
+        """The key with numbers for these symbols. The givens may refuse them: `BrokenGiven`."""
         numbers = {name: _number(value) for name, value in values.items()}
         known = complete(self.givens, numbers, [self.term], plain)
         implied = {name: term for name in known if (term := _term(known[name]))}
@@ -107,14 +111,26 @@ def _derivation(exercise: Exercise, givens: tuple[str, ...]) -> Derivation | Non
 
         with field("result"):
             return catalogue.get(exercise.result)
-    if not exercise.density:
-        return None
+    return _from_model(exercise, givens) if exercise.density else None
+
+
+def _from_model(exercise: Exercise, givens: tuple[str, ...]) -> Derivation:
     from symbolic import CannotDerive, Model
 
-    arguments = filter(None, [exercise.parameter, exercise.prior])
+    questions = {
+        name: list(signature(method).parameters)[1:]
+        for name, method in getmembers(Model, isfunction)
+        if name[0] != "_" and "Derivation" in str(signature(method).return_annotation)
+    }
+    with field("ask"):
+        needed = questions[one_of(*questions)(exercise.ask)]
+    arguments = {name: value for name in ARGUMENTS if (value := getattr(exercise, name))}
+    if odd := sorted(arguments.keys() ^ needed):
+        verb = "needs" if odd[0] in needed else "takes no"
+        raise BadInput(f"asking for {exercise.ask} {verb} `{odd[0]}`.")
     try:
         with field("density"):
             model = Model(exercise.density, exercise.variable or "x", givens)
-            return getattr(model, exercise.ask)(*arguments)
+            return getattr(model, exercise.ask)(**arguments)
     except CannotDerive as error:
         raise BadInput(f"the key cannot be derived. {error}") from error

@@ -7,6 +7,8 @@ from fractions import Fraction
 from derivations.exercises.tables import number_text
 from symbolic.present import Block, Page, render
 
+UNDONE = "This leaves the work undone: give a closed form."
+
 
 class Verdict(StrEnum):
     RIGHT = "right"

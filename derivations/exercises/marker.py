@@ -9,15 +9,16 @@ from functools import cached_property
 from itertools import islice
 from typing import TYPE_CHECKING
 
-from derivations.exercises import pages
 from derivations.exercises.decimals import is_rounding_of
 from derivations.exercises.keys import Key
-from derivations.exercises.mark import Detail, Mark, Verdict
+from derivations.exercises.mark import UNDONE, Detail, Mark, Verdict
+from derivations.exercises.sentences import sentence
 from derivations.exercises.working import mark_working
 from symbolic import checking
+from symbolic.checking.distributions import is_distribution, parameters
 from symbolic.checking.reports import words
 from symbolic.numeric import points
-from symbolic.present import Prose
+from symbolic.present import Cite, Prose
 from symbolic.syntax import is_statement, plain
 from symbolic.terms.densities import DENSITIES
 from symbolic.terms.nodes import And, Bind, Call, Rel, Term, Tuple
@@ -35,7 +36,7 @@ NUDGES = {
     "off_by_one": "Something is off by one.",
     "reciprocal": "Is something upside down?",
     "symbol": "One symbol seems to be the wrong one.",
-    "factor": "A constant factor is missing.",
+    "factor": "A factor is missing.",
 }
 _DATE = re.compile(
     r"(\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.]20\d\d)( [\d:]+)?"
@@ -71,7 +72,7 @@ class Marker:
         term = self.key.term
         return list(islice(points(self.key.givens, [term]), 4)) if term.free else [{}]
 
-    def earning(self, points: Fraction | None, *feedback: str | Term) -> Mark:
+    def earning(self, points: Fraction | None, *feedback: str | Term | Cite) -> Mark:
         """None sends the answer to review."""
         out_of, text = self.exercise.points, words(feedback)
         mark = (
@@ -84,8 +85,10 @@ class Marker:
     def mark(self, answer: str, detail: Detail) -> Mark:
         if not (answer := answer.strip()):
             return Mark(Verdict.BLANK, Fraction(0), self.exercise.points)
-        mark = mark_working(self, answer, detail) if self.exercise.working else None
-        mark = mark or self.mark_result(answer, detail)
+        if self.exercise.working:
+            mark = mark_working(self, answer, detail)
+        else:
+            mark = self.mark_result(answer, detail)
         return replace(mark, blocks=()) if detail == Detail.NONE else mark
 
     def mark_result(self, answer: str, detail: Detail) -> Mark:
@@ -104,8 +107,7 @@ class Marker:
 
     def _mark(self, answer: str, term: Term, detail: Detail) -> Mark:
         if self.restates(term):
-            mark = self.earning(Fraction(0), "This leaves the work undone: give a closed form.")
-            return replace(mark, signature="restated")
+            return replace(self.earning(Fraction(0), UNDONE), signature="restated")
         symbolic = self.key.values and not term.free.isdisjoint(dict(self.key.values))
         verdict = self.judge.judge(self.key.put_in(term) if symbolic else answer)
         if verdict.correct and symbolic:
@@ -120,12 +122,18 @@ class Marker:
             return self.earning(None, doubt)
         for number, known in enumerate(self.exercise.wrong):
             if self._wrong[number].judge(self.key.put_in(term)).correct:
-                feedback = pages.sentence(known.feedback, self.key.scope)
+                feedback = sentence(known.feedback, self.key.scope)
                 reading = plain(self.exercise.general.wrong[number])
                 return replace(self.earning(known.points, *feedback), signature=f"={reading}")
         mark = self.earning(Fraction(0), *self._explanation(verdict, term, detail))
-        values = self.judge.fingerprint(term) if not is_statement(term) else None
-        return replace(mark, signature=" ".join(values or ()))
+        return replace(mark, signature=self._signature(term))
+
+    def _signature(self, term: Term) -> str:
+        if isinstance(term, Call) and is_distribution(term):
+            return (values := self._signature(parameters(term))) and term.name + values
+        if isinstance(term, Rel | And):  # a chain stands for what it ends in
+            return "" if is_statement(self.key.term) else self._signature(term.children[-1])
+        return "" if is_statement(term) else " ".join(self.judge.fingerprint(term) or ())
 
     def restates(self, term: Term) -> bool:
         """Whether it leaves an integral or a sum to be done. In a chain, one member may not."""
@@ -141,7 +149,7 @@ class Marker:
     def _is_copied(self, term: Term) -> bool:
         if not term.children or term == self.key.term:
             return False
-        return term in pages.sentence(self.exercise.question, self.key.scope)
+        return term in sentence(self.exercise.question, self.key.scope)
 
     def _doubt(self, answer: str, term: Term) -> str:
         """Why a refuted answer may yet deserve the points."""
@@ -155,8 +163,10 @@ class Marker:
         if e.digits:
             return ""
         last = term.children[-1] if isinstance(term, Rel) else term
+        paid = (x for x, known in zip(self.key.wrong, e.wrong, strict=True) if known.points)
         if self.judge.is_rounded(last) or (
-            "." in answer and is_rounding_of(key, last, answer, self._points)
+            "." in answer
+            and any(is_rounding_of(x, last, answer, self._points) for x in (key, *paid))
         ):
             return "It is a rounded decimal, and the sheet names no number of digits."
         if "." in e.answer and not key.children and is_rounding_of(last, key, e.answer, [{}]):

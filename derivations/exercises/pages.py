@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable
 from dataclasses import replace
-from functools import lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from derivations.exercises.keys import field
+from derivations.exercises.sentences import paragraphs, sentence
 from symbolic.checking import judge
 from symbolic.checking.distributions import is_distribution
 from symbolic.numeric import NoValue, evaluate
-from symbolic.present import Block, Chain, Line, Page, Prose, prose
+from symbolic.present import Block, Chain, Line, Page, Prose
 from symbolic.present.ending import ending
-from symbolic.syntax import Scope, read, read_answer, symbol_name
+from symbolic.syntax import read, read_answer, symbol_name
 from symbolic.terms.nodes import And, Rel, Sym, Term
-from symbolic.terms.outcomes import BadInput
 
 if TYPE_CHECKING:
     from derivations.exercises.exercise import Exercise
@@ -26,20 +24,6 @@ UP_TO = {
     "factor": "A constant factor may be left out.",
     "constant": "An added constant may be left out.",
 }
-
-
-@lru_cache(maxsize=1024)
-def sentence(text: str, scope: Scope) -> Prose:
-    """A formula that cannot be read stays as it was typed, since it only has to be shown."""
-    try:
-        return prose(text, scope)
-    except BadInput:
-        spans = list(filter(None, re.split(r"(\$+[^$]+\$+)", text)))
-        return (text,) if len(spans) == 1 else sum((sentence(s, scope) for s in spans), ())
-
-
-def paragraphs(text: str, scope: Scope) -> list[Prose]:
-    return [sentence(" ".join(part.split()), scope) for part in re.split(r"\n\s*\n", text) if part]
 
 
 def _listed(opening: str, terms: Iterable[Term]) -> Prose:
@@ -53,6 +37,20 @@ def _settings(e: Exercise) -> dict[str, Term]:
     """The numbers that the sheet sets or draws, without those that follow from them."""
     known = dict(e.marker.key.values)
     return {name: known[name] for name in (symbol_name(name) for name, _ in (*e.values, *e.draw))}
+
+
+def _notation(e: Exercise) -> Prose:
+    """The symbols that `Model` brings in, which the student could not know."""
+    if not e.density:
+        return ()
+    key, x = e.general, e.variable or "x"
+    sentences = {
+        f"The sample is ${x}_1, …, {x}_N$.": e.parameter and e.ask != "fisher",
+        f"Call the new draw ${x}_new$.": e.ask == "predictive",
+        "Write it as a function of $t$.": e.ask == "mgf",
+    }
+    text = " ".join(text for text, applies in sentences.items() if applies)
+    return (*sentence(text, key.scope), " ") if text else ()
 
 
 def question(e: Exercise, hints: bool) -> Page:
@@ -70,6 +68,7 @@ def question(e: Exercise, hints: bool) -> Page:
     conditions = (
         *_listed("Assume ", givens),
         *_listed("Take ", (Rel("=", Sym(name), value) for name, value in settings.items())),
+        *_notation(e),
         " ".join(wish for wish in wishes if isinstance(wish, str)),
     )
     blocks = [*asked, tuple(filter(None, conditions))]

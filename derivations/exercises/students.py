@@ -1,22 +1,22 @@
 """Who wrote each row of an export, and in what order their attempts came."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Collection, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime
-from itertools import product
+from itertools import islice
 
 from derivations.exercises.columns import column_named, letters
 from derivations.exercises.tables import Table
+from derivations.exercises.times import readings
 from symbolic.terms.outcomes import BadInput
 
 # What each kind of column is headed, as `letters` spells it.
 _HEADERS = {
     "student": "student|students|etudiante?|estudiante|alumn[oa]",
     "sis": "sisid|sisuserid|idnumber|numerodidentification|idnummer|numerodeid",
-    "email": "e?mail(address|adresse)?|adressede?(courriel|e?mail)|courriel|.*correo.*",
+    "email": "(your|student|university)?e?mail(address|adresse)?|adresse(de?)?"
+    "(courriel|e?mail|messagerie)|courriel|.*correo.*",
     "login": "username|login|sisloginid|userid|netid|nomdutilisateur|(anmelde|benutzer|nutzer)name",
     "typed": "(your|whatisyour)?(student|matriculation|candidate|registration|roll)(id|number|no)"
     "(number)?|matrikelnummer|numero(d)?etudiant",
@@ -26,13 +26,16 @@ _HEADERS = {
     "name": "(your|full|student)?name",
     "section": "section",
     "attempt": "attempt(number|no)?|versuch|tentative|intento",
-    "time": "timestamp|submitted(at|on)?|started(on)?|starttime|date|time|horodateur|zeitstempel",
+    "time": "timestamp|submitted(at|on)?|started(on)?|starttime|date|time|horodateur|zeitstempel"
+    "|marcatemporal|commence(le)?|begonnen(am)?|comenzado(el)?|iniziato|heurededebut|startzeit"
+    "|horadeinicio",
 }
 _IDENTIFYING = ("sis", "email", "login", "typed", "id")
 _NOBODY = frozenset(["", "-", "anonymous", "anonym", "anonyme", "anónimo", "n/a"])
 _EMAIL = re.compile(r"[^@\s]+@[^@\s]+\.\w+")
-_DAYS = ("%Y/%m/%d", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y", "%d %B %Y", "%B %d %Y")
-_CLOCKS = (" %H:%M:%S", " %H:%M", " %I:%M:%S %p", " %I:%M %p", "")
+_SUMMARY = re.compile("(grand)?totals?|sum|(overall)?average|mean|pointspossible|")
+
+Identity = tuple[str, ...]  # the kind of column, and what one student's rows share in it
 
 
 @dataclass(frozen=True)
@@ -51,11 +54,15 @@ def role(header: str) -> str | None:
     return next((role for role, words in _HEADERS.items() if re.fullmatch(words, word)), None)
 
 
+def _tidy(cell: str) -> str:
+    return "" if cell.casefold() in _NOBODY else " ".join(cell.split())
+
+
 class Register:
     """Groups rows by student. A name alone never joins two rows."""
 
-    def __init__(self, table: Table, answers: Collection[int], chosen: str | None) -> None:
-        self.table, self.notices = table, list[str]()
+    def __init__(self, table: Table, answers: Collection[int], chosen: Sequence[str] = ()) -> None:
+        self.table, self.answers, self.notices = table, answers, list[str]()
         self.columns: dict[str, int] = {}
         others = [n for n in range(len(table.header)) if n not in answers]
         for column in others:
@@ -64,13 +71,12 @@ class Register:
             cells = [cell for cell in table.column(column) if cell.casefold() not in _NOBODY]
             if cells and all(map(_EMAIL.fullmatch, cells)) and role(table.header[column]) is None:
                 self.columns.setdefault("email", column)
-        if {"starttime", "completiontime"} <= set(map(letters, table.header)):
-            self.columns.pop("id", None)  # Microsoft Forms numbers its responses
-        if chosen is not None:
-            self.columns["chosen"] = column_named(table, chosen, "--student")
-        order = ("chosen", "student", *_IDENTIFYING, "name", "last", "first")
+        if [self.columns.get(role) for role in ("id", "time", "email")] == [0, 1, 3]:
+            del self.columns["id"]  # Microsoft Forms numbers its responses
+        self.chosen = [column_named(table, name, "--student") for name in chosen]
+        order = ("student", *_IDENTIFYING, "name", "last", "first")
         used = (self.columns[r] for r in order if any(self._cell(c, r) for _, c in table.rows))
-        self.identified_by = next((table.header[column] for column in used), "")
+        self.identified_by = ", ".join(table.header[n] for n in self.chosen or islice(used, 1))
         if not table.rows:
             raise BadInput(f"{table.path} has a header, but no student.")
         if not self.identified_by:
@@ -80,16 +86,15 @@ class Register:
             )
 
     def _cell(self, cells: Sequence[str], role: str) -> str:
-        cell = cells[self.columns[role]] if role in self.columns else ""
-        return "" if cell.casefold() in _NOBODY else " ".join(cell.split())
+        return _tidy(cells[self.columns[role]]) if role in self.columns else ""
 
     def _name(self, cells: Sequence[str]) -> str:
         first, last, name = (self._cell(cells, role) for role in ("first", "last", "name"))
         return " ".join(filter(None, [first, last or name])) if first else name or last
 
-    def _identity(self, line: int, cells: Sequence[str]) -> tuple[str, tuple[object, ...]]:
+    def _identity(self, line: int, cells: Sequence[str]) -> tuple[str, Identity]:
         """What to call the row's student, and what their other rows have in common with it."""
-        if chosen := self._cell(cells, "chosen"):
+        if chosen := " ".join(_tidy(cells[column]) for column in self.chosen).strip():
             return chosen, ("chosen", chosen.casefold())
         called, name = self._cell(cells, "student"), self._name(cells)
         for role in _IDENTIFYING:
@@ -100,44 +105,56 @@ class Register:
         is_id = " " not in called or re.search(r"\d", called)
         if called and (is_id or self._cell(cells, "attempt")):
             return called, ("student", called.casefold(), letters(name))
-        return called or name or f"line {line}", ("line", line)
+        return called or name or f"line {line}", ("line", str(line))
+
+    def _is_nobody(self, label: str, line: int, cells: Sequence[str]) -> bool:
+        """A row of totals, or a remark with neither a student nor an answer."""
+        if any(_tidy(cells[column]) for column in self.answers):
+            is_last = line == self.table.rows[-1][0]
+            return is_last and label.casefold() in ("total", "average")
+        return label == f"line {line}" or bool(_SUMMARY.fullmatch(letters(label)))
+
+    def _groups(self) -> list[tuple[str, Identity, list[int]]]:
+        groups: dict[Identity, tuple[str, Identity, list[int]]] = {}
+        made = set()
+        for position, (line, cells) in enumerate(self.table.rows):
+            label, identity = self._identity(line, cells)
+            if self._is_nobody(label, line, cells):
+                first = next(filter(None, cells))[:40]
+                self.notices.append(f'Line {line}, "{first}", is no student and is left out.')
+                continue
+            if identity[0] == "student" and " " in label and (n := self._cell(cells, "attempt")):
+                if (identity, n) in made:  # nobody makes the same attempt twice
+                    identity = ("line", str(line))
+                made.add((identity, n))
+            groups.setdefault(identity, (label, identity, []))[2].append(position)
+        if not groups:
+            raise BadInput(f"{self.table.path} has a header, but no student.")
+        return list(groups.values())
 
     def students(self) -> dict[Student, list[int]]:
         """The rows of each student, by their positions in the table."""
-        groups: dict[tuple[object, ...], list[int]] = defaultdict(list)
-        labels: dict[tuple[object, ...], str] = {}
-        for position, (line, cells) in enumerate(self.table.rows):
-            label, identity = self._identity(line, cells)
-            attempts = [self._cell(self.table.rows[p][1], "attempt") for p in groups[identity][:50]]
-            if (
-                identity[0] == "student"
-                and " " in label
-                and self._cell(cells, "attempt") in (set(attempts) - {""})
-            ):
-                identity = ("line", line)  # nobody makes the same attempt twice
-            groups[identity].append(position)
-            labels.setdefault(identity, label)
-        uses = Counter(label.casefold() for label in labels.values())
+        groups = self._groups()
+        uses = Counter(label.casefold() for label, _, _ in groups)
         found, taken = {}, set(uses)
-        for identity, label in labels.items():
-            line, cells = self.table.rows[groups[identity][0]]
+        for label, identity, positions in groups:
+            line, cells = self.table.rows[positions[0]]
             id = label
             if uses[label.casefold()] > 1:
-                is_other_id = identity[0] != "line" and identity[1] != label.casefold()
-                id = f"{label} ({identity[1] if is_other_id else f'line {line}'})"
+                has_other_id = identity[0] != "line" and identity[1] != label.casefold()
+                id = f"{label} ({identity[1] if has_other_id else f'line {line}'})"
                 while id.casefold() in taken:
                     id += "'"
                 taken.add(id.casefold())
-                if not is_other_id:
+                if not has_other_id:
                     self.notices.append(
                         f"{id} shares a name or an id with another row, and is kept apart. If "
                         "they are one student's attempts, say which column shows it with --student."
                     )
-            lms_id, sis_id = self._cell(cells, "id"), self._cell(cells, "sis")
+            sis_id = self._cell(cells, "sis") or self._cell(cells, "typed")
             login = self._cell(cells, "login") or self._cell(cells, "email")
-            sis_id = sis_id or self._cell(cells, "typed")
-            name, section = self._name(cells), self._cell(cells, "section")
-            found[Student(id, name, lms_id, sis_id, login, section, label)] = groups[identity]
+            lms_id, section = self._cell(cells, "id"), self._cell(cells, "section")
+            found[Student(id, self._name(cells), lms_id, sis_id, login, section, label)] = positions
         return found
 
     def in_order(self, positions: list[int]) -> list[int] | None:
@@ -148,21 +165,6 @@ class Register:
             return [p for _, p in sorted(zip(map(int, numbers), positions, strict=True))]
         orders = {
             tuple(p for _, p in sorted(zip(times, positions, strict=True)))
-            for times in _readings([self._cell(cells, "time") for cells in rows])
+            for times in readings([self._cell(cells, "time") for cells in rows])
         }
         return list(orders.pop()) if len(orders) == 1 else None
-
-
-def _readings(times: list[str]) -> list[list[datetime]]:
-    """Each way to read all the times alike: 01/02/2026 has two."""
-    with suppress(ValueError):
-        moments = [datetime.fromisoformat(time.removesuffix(" UTC")) for time in times]
-        return [[m.replace(tzinfo=None) - (m.utcoffset() or m - m) for m in moments]]
-    zoneless = [re.sub(r" (?![AP]M$)[A-Z]{2,5}([+-][\d:]+)?$", "", time) for time in times]
-    plain = [re.sub(r"(?<=\d)[.-](?=\d)", "/", time).replace(",", "") for time in zoneless]
-    readings = []
-    for day, clock in product(_DAYS, _CLOCKS):
-        if ("/" in day, clock.count(":")) == ("/" in plain[0], plain[0].count(":")):
-            with suppress(ValueError):
-                readings.append([datetime.strptime(time, day + clock) for time in plain])
-    return readings

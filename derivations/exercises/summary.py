@@ -4,18 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from textwrap import shorten
 
-from derivations.exercises.exports import Export
-from derivations.exercises.grading import Script
+from derivations.exercises.grading import Marking, Script
 from derivations.exercises.mark import Mark, Verdict
-from derivations.exercises.sheet import Sheet
 from symbolic.present.escape import printable
 
 COMMONEST = 3
 MOST_NOTICES = 10
 
 
-def matching(export: Export, sheet: Sheet) -> str:
+def matching(marking: Marking) -> str:
     """Which column was taken for what."""
+    export, sheet = marking.export, marking.sheet
     width = max(map(len, export.matches))
     attempts = sum(map(len, export.attempts.values()))
     lines = [
@@ -25,6 +24,7 @@ def matching(export: Export, sheet: Sheet) -> str:
             f'  {id:<{width}}  column {match.column + 1}, "{_short(match.header)}", by {match.how}'
             for id, match in export.matches.items()
         ),
+        *marking.notices,
         *export.notices[:MOST_NOTICES],
     ]
     if (more := len(export.notices) - MOST_NOTICES) > 0:

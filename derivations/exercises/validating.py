@@ -5,7 +5,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from derivations.exercises import pages
-from derivations.exercises.keys import field
+from derivations.exercises.keys import ARGUMENTS, field
 from symbolic import checking
 from symbolic.present.example import read_value
 from symbolic.syntax import is_statement, plain, symbol_name
@@ -18,17 +18,13 @@ if TYPE_CHECKING:
 
 def check_fields(e: Exercise) -> None:
     """Fields that are missing, or that would be ignored."""
-    estimates = e.ask in ("fisher", "mle", "posterior", "posterior_mean")
     faults = {
         "give the key as exactly one of `answer`, `result` and `density`.": (
             sum(map(bool, [e.answer, e.result, e.density])) != 1
         ),
         "`density` and `ask` go together.": bool(e.density) != bool(e.ask),
-        "`parameter` goes with asking for fisher, mle, posterior or posterior_mean.": (
-            estimates != bool(e.parameter)
-        ),
-        "`prior` goes with asking for posterior or posterior_mean.": (
-            e.ask.startswith("posterior") != bool(e.prior)
+        "`order`, `function`, `parameter` and `prior` go with `ask`.": (
+            not e.ask and any(getattr(e, name) for name in ARGUMENTS)
         ),
         "`variable` goes with `density` or `up_to`.": e.variable and not (e.density or e.up_to),
         "`steps` go with `answer`: a derived key brings its own.": e.steps and not e.answer,

@@ -104,6 +104,12 @@ def test_canvas_orders_attempts_and_keeps_namesakes_apart(export):
         ("2026/10/05 1:05:00 PM GMT+2", "2026/10/05 9:05:00 AM GMT+2"),
         ("5 October 2026  10:00 AM", "5 October 2026  9:30 AM"),
         ("2026-10-05 10:00:00 UTC", "2026-10-05 09:35:00 UTC"),
+        ("2. November 2026  08:00", "30. Oktober 2026  09:00"),
+        ("lundi 1 juillet 2026, 08:00", "mardi 30 juin 2026, 09:00"),
+        ("Oct 5, 2026 12:10 PM", "Oct 5, 2026 12:20 AM"),
+        ("2026/10/05 1:05:00 p. m. GMT-3", "2026/10/05 9:05:00 a. m. GMT-3"),
+        ("10/5/26 10:00:00", "10/5/26 9:00:00"),
+        ("46300.5", "46300.25"),
         ("01.11.2026 08:00", "30.10.2026 09:00"),
     ],
 )
@@ -134,7 +140,7 @@ def test_a_name_alone_joins_no_rows_unless_asked(export):
     found = export(text)
     assert list(answers(found)) == ["Kim Lee (line 2)", "Kim Lee (line 3)", "u7", "line 6"]
     assert "--student" in found.notices[0]
-    assert len(answers(export(text, student="student"))["Kim Lee"]) == 2
+    assert len(answers(export(text, student=["student"]))["Kim Lee"]) == 2
 
 
 def test_namesakes_with_ids(export):
@@ -143,10 +149,44 @@ def test_namesakes_with_ids(export):
 
 
 @pytest.mark.parametrize(
-    "header", ["1. Mean of Bin(N, μ)? (2 points)", r"mean of bin($N, \mu$)", "Mean: anything"]
+    "header",
+    [
+        "1. Mean of Bin(N, μ)? (2 points)",
+        r"mean of bin($N, \mu$)",
+        "Mean: anything",
+        "<p>Mean&nbsp;of <b>Bin</b>(N, &mu;)?</p>",
+        "501: A coin is tossed. Mean of Bin(N, μ)?\nUse * to multiply.",
+    ],
 )
 def test_decorated_questions(export, header):
-    assert export(table(["student", header, "mode"], ["u", "1", "2"])).matches["mean"].column == 1
+    headers = ["student", header, f"{header} [Score]", f"Points - {header}", "mode"]
+    assert export(table(headers, "u1234")).matches["mean"].column == 1
+
+
+@pytest.mark.parametrize("words", [("Kérdés", "Válasz"), ("Válasz", "Helyes válasz")])
+def test_the_response_is_the_column_that_varies(export, words):
+    header = ["Email", *(f"{word} {n}" for n in (1, 2) for word in words)]
+    rows = [
+        [id, *(x if word == "Válasz" else "k" for x in id for word in words)] for id in ("ab", "cd")
+    ]
+    assert answers(export(table(header, *rows))) == {"ab": [["a", "b"]], "cd": [["c", "d"]]}
+
+
+def test_a_skipped_exercise_need_have_no_response(export):
+    assert answers(export("student,Response 1\nu,1\n", skip=["mean"])) == {"u": [["1"]]}
+
+
+@pytest.mark.parametrize("footer", ["Total,3,4", "Overall average,,", "```"])
+def test_a_footer_is_no_student_and_is_named(export, footer):
+    found = export(f"student,mean,mode\nu,1,2\nv,,\n{footer}\n")
+    assert list(answers(found)) == ["u", "v"]
+    assert "Line 4" in found.notices[0]
+
+
+def test_two_columns_can_name_the_student(export):
+    text = "Last name,First name,mean,mode\nLee,Kim,1,\nLee,Kim,2,\nLee,Jo,3,\n"
+    assert len(export(text).attempts) == 3
+    assert list(answers(export(text, student=["First name", "Last name"]))) == ["Kim Lee", "Jo Lee"]
 
 
 def test_questions_that_differ_only_in_a_sign_or_a_case(export):
@@ -176,7 +216,7 @@ def test_refusals_name_their_cause(export, text, message):
 
 def test_options_settle_what_is_ambiguous(export):
     text = "who,mean,mean\nu,1,2\n"
-    found = export(text, columns={"mean": "3"}, student="Who", skip=["mode"])
+    found = export(text, columns={"mean": "3"}, student=["Who"], skip=["mode"])
     assert answers(found) == {"u": [["2"]]}
 
 

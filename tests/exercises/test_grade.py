@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from derivations.cli import main
-from derivations.exercises import grading, load_sheet
+from derivations.exercises import grading, load_sheet, reports
 from derivations.exercises.reports import file_names
 from symbolic.syntax import plain
 
@@ -76,6 +76,19 @@ def test_the_attempt_that_counts(policy, row):
         ["s2", *"000"],
     ]
     assert not Path("marks-review.csv").exists()
+
+
+def test_without_numbers_or_times_the_rows_order_the_attempts():
+    output = grade([["s1", "", "1/3"], ["s1", "a/(a+b)", ""]], "--attempt", "last")
+    assert "the last row counts" in output
+    assert load("marks.csv")[1] == ["s1", "1", "0", "1"]
+
+
+def test_a_page_that_fails_costs_that_page_alone(monkeypatch):
+    grade(rows := [["s1", "a", "1"], ["s2", "b", "1/3"]], "--feedback", "pages")
+    monkeypatch.setattr(reports, "feedback_pages", lambda sheet, script: [] * int(2 / script.total))
+    assert "The page of s1 failed" in grade(rows, "--feedback", "pages")
+    assert os.listdir("pages") == ["s2.md"]
 
 
 def test_the_summary_groups_equal_mistakes():

@@ -28,6 +28,7 @@ INTEGRAL = "int_0^1 mu Beta(mu | a, b) dmu"
         ("answer = 0.833", {"5/6": "review", "0.833": "right", "0.9": "wrong"}),
         ("answer = '1/2'", {"2026-01-02 00:00:00": "review", "2-Jan": "review"}),
         ("answer = '1/2'", {"01/02/2026": "review", "1/2/1": "right"}),
+        ("answer = '9/10'\nwrong = [{answer = '5/6', points = 0.5}]", {"0.833": "review"}),
         ("answer = 1500", {"1,500": "review"}),
         (TAIL, {"0.832": "right", "0.8319": "right", "1 - 0.7^5": "right", "83.2%": "right"}),
         (TAIL, {"0.83": "wrong", "0.831": "wrong", "0.833": "wrong"}),
@@ -52,7 +53,7 @@ def test_a_known_wrong_answer_in_any_form(exercise_of):
     wrong = "wrong = [{answer = 'b/(a+b)', points = 0.5, feedback = 'That is for $1 - mu$.'}]"
     mark = exercise_of(MEAN, "points = 2", wrong).mark("1 - a/(a+b)")
     assert (mark.verdict, mark.points, mark.out_of) == ("partly right", 0.5, 2)
-    assert mark.feedback == "That is for 1 - mu."
+    assert mark.feedback == "That is for 1 - μ."
     assert r"$1 - \mu$" in mark._repr_markdown_()
 
 
@@ -80,7 +81,10 @@ START = "E[x] = (a+b)^2 - (a-b)^2"
         ([START, "2b^2"], 0),
         ([START, "2b^2", "2b^2", "2b^2"], 0),
         ([START, "b", *(f"b + {n} - {n}" for n in range(1, 20))], 2.4),
-        (["E[x] = int_0^a 4b dx", "4b int_0^a 1 dx"], 1.5),
+        (["E[x] = int_0^a 4b dx", "4b int_0^a 1 dx"], 0),
+        (["a + b", "b + a", "b + a + 0", "1"], None),
+        (["(a+b)^2 - (a-b)^2\n4ab"], None),
+        (["P = (a+b)^2", "a^2 + b^2\nQ = P - (a-b)^2", "a^2 + b^2 - (a-b)^2", "2ab"], 2),
         (["4ab"], None),
         (["E[x] = 4ab"], None),
         (["E[x] = 3ab"], 0),
@@ -92,6 +96,18 @@ def test_working_carries_errors_forward(exercise_of, lines, points):
     exercise = exercise_of("answer = '4ab'", "working = true", "points = 3")
     earned = exercise.mark("\n= ".join(lines)).points
     assert (earned if points is None else float(earned)) == points
+
+
+def test_rounding_is_no_slip_in_working(exercise_of):
+    exercise = exercise_of(SET, "working = true", "points = 2", "digits = 3")
+    assert exercise.mark("a/(a+b) = 10/12 = 0.833").points == 2
+    assert exercise.mark("a/(a+b) = 10/13 = 0.769").points == 1
+
+
+def test_equal_mistakes_share_a_signature(exercise_of):
+    exercise = exercise_of(POSTERIOR)
+    first, same, other = (exercise.mark(f"Beta({x}, a)").signature for x in ("2b", "b+b", "b"))
+    assert first == same != other
 
 
 def test_solving_an_equation_as_working(exercise_of):

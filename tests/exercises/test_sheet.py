@@ -33,6 +33,8 @@ from symbolic.terms.outcomes import BadInput
         ("answer = 'a'\ndraw = {a = [1, 2, 3, 'x']}", "must be a number"),
         ("answer = '2a'\nsteps = ['a + b']", "step 1 does not equal"),
         ("density = 'a exp(-a x)'\nask = 'mle'", "`parameter`"),
+        ("density = 'a exp(-a x)'\nask = 'median'", "`ask`: choose"),
+        ("density = 'a exp(-a x)'\nask = 'mean'\nprior = 1", "takes no `prior`"),
         ("density = '1/x'\ngiven = 'x > 1'\nask = 'normaliser'", "diverges"),
     ],
 )
@@ -79,7 +81,28 @@ def test_the_handout_has_nothing_of_the_key(exercise_of):
 
 def test_a_formula_that_cannot_be_read_is_shown_as_typed(sheet_of):
     sheet = sheet_of("[[exercise]]\nid = 1\nanswer = 1\nquestion = 'Is $\\oddity{x}$ $mu$?'")
-    assert r"Is $\oddity{x}$ mu?" in repr(sheet)
+    assert r"Is $\oddity{x}$ μ?" in repr(sheet)
+    assert sheet["1"].unread == [r"$\oddity{x}$"]
+
+
+@pytest.mark.parametrize(
+    ("typed", "shown"),
+    [
+        (r"Take $x_1, \ldots, x_N$.", "Take x₁, …, x_N."),
+        (r"Let $$p(x) = 2x, \quad x > 0.$$", "Let p(x) = 2 x, x > 0."),
+        (r"As \(N \to \infty\), for $5 or $6", "As N → ∞, for $5 or $6"),
+    ],
+)
+def test_a_question_reads_as_it_was_written(sheet_of, typed, shown):
+    assert shown in repr(sheet_of(f"[[exercise]]\nid = 1\nanswer = 1\nquestion = '{typed}'"))
+
+
+def test_any_question_for_a_model_and_its_notation(exercise_of):
+    density = "density = 'a exp(-a x)'\ngiven = 'x > 0'"
+    assert exercise_of(density, "ask = 'moment'", "order = 3").mark("6/a^3").correct
+    estimate = exercise_of(density, "ask = 'mle'", "parameter = 'a'")
+    assert "The sample is x₁, …, x_N." in repr(estimate)
+    assert "$x_1$" in estimate._repr_markdown_().replace(" ", "")
 
 
 def test_draws_never_change_and_keep_to_the_givens(exercise_of):
@@ -93,7 +116,7 @@ def test_draws_never_change_and_keep_to_the_givens(exercise_of):
         return tuple(int(plain(x)) for _, x in exercise.for_student(student).marker.key.values)
 
     drawn = [numbers(f"s{n}") for n in range(40)]
-    assert drawn[:3] == [(0, 0)]
+    assert drawn[:3] == [(3, 7), (1, 8), (4, 8)]
     assert all(a < b != 3 for a, b in drawn) and len(set(drawn)) > 10
     assert numbers("S1@example.edu") == drawn[1]
 

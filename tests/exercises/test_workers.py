@@ -1,7 +1,8 @@
+import multiprocessing
 import os
 import time
 
-from derivations.exercises.workers import run_all
+from derivations.exercises.workers import Crew
 
 
 def square(n):
@@ -15,9 +16,20 @@ def square(n):
 
 
 def test_a_killed_a_hung_and_a_failed_job_are_lost_alone():
-    results = dict(run_all(square, range(300), lambda job, why: why, workers=2, seconds=1.5))
-    lost = {7: "was killed", 8: "ran out of time", 9: "failed: MemoryError()"}
+    results = dict(Crew(2, seconds=1.5).run(square, range(300), lambda job, why: why))
+    lost = {7: "was killed", 8: "ran out of time", 9: "failed: MemoryError"}
     assert results == {n: n * n for n in range(300)} | lost
+
+
+def test_workers_killed_from_outside_cost_nothing():
+    results = {}
+    for job, result in Crew(2).run(abs, range(200), lambda job, why: why):
+        results[job] = result
+        if len(results) == 3:
+            for worker in multiprocessing.active_children():
+                worker.kill()
+    assert results == {n: n for n in range(200)}
+    assert not multiprocessing.active_children()
 
 
 def slow_process_id(n):
@@ -26,4 +38,4 @@ def slow_process_id(n):
 
 
 def test_every_worker_takes_part():
-    assert len({id for _, id in run_all(slow_process_id, range(16), print, workers=2)}) == 2
+    assert len({id for _, id in Crew(2).run(slow_process_id, range(16), print)}) == 2
