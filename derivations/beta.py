@@ -95,7 +95,7 @@ def evidence() -> Derivation:
         PRIOR.given(*COUNTS)
         .calc("int_0^1 Bin(m | N, mu) Beta(mu | a, b) dmu", name="p(m)")
         .eq("int_0^1 binom(N, m) mu^m (1-mu)^l (mu^(a-1) (1-mu)^(b-1)) / B(a, b) dmu", by=unfold)
-        .eq("binom(N, m) 1/B(a, b) int_0^1 mu^(a+m-1) (1-mu)^(b+l-1) dmu")
+        .eq("binom(N, m) / B(a, b) * int_0^1 mu^(a+m-1) (1-mu)^(b+l-1) dmu")
         .eq("binom(N, m) B(a+m, b+l) / B(a, b)", by=integral)
     )
 
@@ -118,7 +118,7 @@ def posterior() -> Derivation:
 @result("Updating a beta prior in two batches")
 def sequential() -> Derivation:
     """The posterior after the first batch is the prior for the second."""
-    batches = PRIOR.given("m_1, l_1, m_2, l_2 in N_0", "0 < mu < 1")
+    batches = PRIOR.given("m_1 in N_0", "l_1 in N_0", "m_2 in N_0", "l_2 in N_0", "0 < mu < 1")
 
     def bayes(heads: str, tails: str, prior: str) -> str:
         joint = f"Bin({heads} | {heads} + {tails}, mu) {prior}"

@@ -4,8 +4,9 @@ from symbolic.proof import Derivation, cite, given, result, under_the_integral, 
 from symbolic.proof.calc import Calc
 
 SECTION = "The exponential family"
-LOG_ODDS = given("0 < mu < 1", "eta = ln(mu/(1-mu))")
-SIMPLEX = given("K in NN", "mu_k > 0 for k in {1..K}", "sum_(k=1)^K mu_k = 1")
+PIECES = given().functions("h", "g", "u")
+LOG_ODDS = PIECES.given("0 < mu < 1", "eta = ln(mu/(1-mu))")
+SIMPLEX = PIECES.given("K in NN", "mu_k > 0 for k in {1..K}", "sum_(k=1)^K mu_k = 1")
 STANDARD_GAUSSIAN = {"h(s)": "exp(-s^2/2)/sqrt(2 pi)", "u(s)": "s", "g(s)": "exp(-s^2/2)"}
 
 
@@ -56,7 +57,7 @@ def categorical() -> Derivation:
 def beta() -> Derivation:
     """The natural parameters are $a$ and $b$ themselves."""
     return _named(
-        given("a > 0", "b > 0", "0 < mu < 1", "eta_1 = a", "eta_2 = b")
+        PIECES.given("a > 0", "b > 0", "0 < mu < 1", "eta_1 = a", "eta_2 = b")
         .calc("Beta(mu | a, b)")
         .eq("1/(mu (1-mu)) 1/B(a, b) mu^a (1-mu)^b", by=unfold)
         .eq("1/(mu (1-mu)) 1/B(a, b) exp(a ln mu + b ln(1-mu))")
@@ -86,7 +87,9 @@ def gaussian() -> Derivation:
     """Multiply out the square. The natural parameters are the coefficients of $x$ and $x^2$."""
     g = "sqrt(-2 eta_2) exp(eta_1^2/(4 eta_2))"
     return _named(
-        given("x in R", "mu in R", "sigma > 0", "eta_1 = mu/sigma^2", "eta_2 = -1/(2 sigma^2)")
+        PIECES.given(
+            "x in R", "mu in R", "sigma > 0", "eta_1 = mu/sigma^2", "eta_2 = -1/(2 sigma^2)"
+        )
         .calc("Normal(x | mu, sigma^2)")
         .by(unfold)
         .eq("1/sqrt(2 pi) 1/sigma exp(-mu^2/(2 sigma^2)) exp(mu/sigma^2 x - 1/(2 sigma^2) x^2)")
@@ -99,10 +102,9 @@ def gaussian() -> Derivation:
 def mean() -> Derivation:
     """The density integrates to one for every $eta$ in an interval. Differentiate that fact."""
     kernel = "h(x) exp(eta u(x))"
-    family = given(
+    family = PIECES.given(
         "a < eta < b",
         "h(x) >= 0 for all x in R",
-        "-oo < u(x) < oo for all x in R",
         "g(t) > 0 for all t in (a, b)",
         "g'(t) = d/dt (g(t)) for all t in (a, b)",
         "int_(-oo)^oo h(x) exp(t u(x)) dx = 1/g(t) for all t in (a, b)",
@@ -122,9 +124,8 @@ def mean() -> Derivation:
 @result("The conjugate prior of an exponential family")
 def conjugate_prior() -> Derivation:
     """Multiply the likelihood by a prior that is proportional to $g(eta)^nu exp(nu eta chi)$."""
-    family = given(
+    family = PIECES.given(
         "h(t) >= 0 for all t in R",
-        "-oo < u(t) < oo for all t in R",
         "g(eta) > 0",
         "nu > 0",
         "chi in R",

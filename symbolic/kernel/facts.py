@@ -42,25 +42,28 @@ from symbolic.terms.nodes import (
 T = TypeVar("T")
 BUDGET = 150_000  # products of monomials, and the like, for one question
 MOST_REMEMBERED = 50_000
+MOST_GIVENS = 40  # that are digested one at a time
 
 
 class Facts:
     """Use `Facts.of(givens)`. Every answer errs on the side of "not known"."""
 
-    def __init__(self, statements: Iterable[Term], outer: Facts | None = None) -> None:
-        """With `outer`, the one statement gives the domain of a newly bound variable."""
-        new = tuple(statements)
-        self.outer = outer
-        self.root: Facts = outer.root if outer else self
-        self.statements: tuple[Term, ...] = (outer.statements if outer else ()) + new
-        self.bound = outer.next_variable.name if outer else ""
+    def __init__(self, new: Iterable[Term], base: Facts | None = None, binds: bool = False) -> None:
+        """Add to `base`. If it `binds`, the one statement gives the domain of a new variable."""
+        new = tuple(new)
+        self.outer = base if binds else None
+        self.root: Facts = self.outer.root if self.outer else self
+        self.statements: tuple[Term, ...] = (base.statements if base else ()) + new
+        self.bound = self.outer.next_variable.name if self.outer else ""
         self.next_variable: Sym = Sym(f"#{len(self.statements)}")
-        self.claims: list[Term] = list(outer.claims) if outer else []
-        self.rows: list[Row] = list(outer.rows) if outer else []
-        self.nonzero: set[Term] = set(outer.nonzero) if outer else set()
-        self.convergent: set[Term] = set(outer.convergent) if outer else set()
-        self.solved: dict[Term, Term] = dict(outer.solved) if outer else {}
+        self.claims: list[Term] = list(base.claims) if base else []
+        self.learnt: dict[Rel, list[Row] | None] = dict(base.learnt) if base else {}
+        self.nonzero: set[Term] = set(base.nonzero) if base else set()
+        self.convergent: set[Term] = set(base.convergent) if base else set()
+        self.solved: dict[Term, Term] = dict(base.solved) if base else {}
         self.memory: dict[Hashable, Any] = {}
+        self.is_asked_again: dict[Hashable, bool] = {}  # for each question that is still open
+        self.modest: list[Hashable] = []  # the answers in memory that could be sharper
         self.ring, self.signs = Ring(self), SignFinder(self)
         self.budget, self.busy = BUDGET, False
         self._digest([claim for statement in new for claim in claims(statement)])
@@ -112,7 +115,7 @@ class Facts:
             yield
             return
         if len(root.memory) > MOST_REMEMBERED:
-            root.memory.clear()
+            root.forget()
         root.budget, root.busy = BUDGET, True
         try:
             yield
@@ -136,14 +139,28 @@ class Facts:
         if key in self.memory:
             return self.memory[key]
         self.spend(1)
-        if meanwhile is not None:
-            self.memory[key] = meanwhile
-        try:
+        if meanwhile is None:
             self.memory[key] = found = find()
-        except BaseException:
-            self.memory.pop(key, None)
-            raise
+            return found
+        if key in self.is_asked_again:
+            self.is_asked_again[key] = True
+            return meanwhile
+        self.is_asked_again[key], start = False, len(self.modest)
+        try:
+            found = find()
+        finally:
+            was_needed = self.is_asked_again.pop(key)
+        if was_needed and found != meanwhile:  # what was found in ignorance of it may be improved
+            while len(self.modest) > start:
+                self.memory.pop(self.modest.pop(), None)
+        if not (isinstance(found, frozenset) and len(found) < 2):
+            self.modest.append(key)
+        self.memory[key] = found
         return found
+
+    def forget(self) -> None:
+        self.memory.clear()
+        self.modest.clear()
 
     def varies(self, term: Term) -> bool:
         return self.bound in term.free
@@ -178,7 +195,9 @@ class Facts:
     def inside(self, domain: Term) -> tuple[Sym, Facts]:
         """A new variable, and these facts together with its being in `domain`."""
         variable = self.next_variable
-        inner = self.remember(("inside", domain), lambda: Facts([Member(variable, domain)], self))
+        inner = self.remember(
+            ("inside", domain), lambda: Facts([Member(variable, domain)], self, True)
+        )
         return variable, inner
 
     # Deciding claims.
@@ -215,7 +234,9 @@ class Facts:
         ways_to_fail = (n.parts if isinstance(n, Or) else (n,) for n in map(negation, parts))
         for failure in product(*ways_to_fail):
             self.spend(1000)
-            if not Facts((*self.statements, *failure)).contradictory:
+            if not (
+                Facts((*self.statements, *failure)) if self.outer else Facts(failure, self)
+            ).contradictory:
                 return False
         return True
 
@@ -296,12 +317,8 @@ class Facts:
 
     def instances(self, atom: Term) -> list[Row]:
         def find() -> list[Row]:
-            about_it = [c for c in self._specialised(atom) if _defined_by(c) in (None, atom)]
-            before = len(self.memory)
-            rows = [row for claim in about_it for row in self._rows_for(claim)]
-            while len(self.memory) > before:  # it was worked out in ignorance of these rows
-                self.memory.popitem()
-            return rows
+            about_it = (c for c in self._specialised(atom) if _defined_by(c) in (None, atom))
+            return [row for claim in about_it for row in self._rows_for(claim)]
 
         return self.remember(("instances", atom), find, meanwhile=[])
 
@@ -317,24 +334,36 @@ class Facts:
 
     # Digesting the givens.
 
+    @property
+    def rows(self) -> list[Row]:
+        return self.remember(
+            "rows", lambda: [r for rows in self.learnt.values() for r in rows or ()]
+        )
+
     def _digest(self, new: list[Term]) -> None:
         self.claims += new
+        symbols = frozenset() if self.outer else And(tuple(new)).free
+        affected = [
+            r for r, rows in self.learnt.items() if r.free & symbols and not _is_plain(rows)
+        ]
         relations = [c for c in new if isinstance(c, Rel) and c.op in ALLOWED]
         # Simple givens come first, since others may need them to be defined.
-        relations.sort(key=lambda r: (r.op == "!=", len(r.key)))
-        equations = [r for r in relations if r.op == "="]
-        equations.sort(key=lambda r: not isinstance(r.left, Sym))
-        others = [r for r in relations if r.op != "="]
-        unread = [r for r in others + equations if not self._learn(r)]
-        summed = [relation for claim in new for relation in self._summed(claim)]
-        for relation in summed + (others + equations if equations else unread):
+        relations.sort(
+            key=lambda r: (r.op == "=", r.op == "!=", type(r.left) is not Sym, len(r.key))
+        )
+        solved = len(self.solved)
+        for relation in relations:
             self._learn(relation)
-        if equations:  # what was solved for has left the normal form
-            self.rows = [
-                (row, strict)
-                for row, strict in self.rows
-                if not any(atom.key in spell(row).key for atom in self.solved)
-            ]
+        unread = [r for r in relations[:-1] if self.learnt.get(r, []) is None]
+        for relation in [*(r for claim in new for r in self._summed(claim)), *unread, *affected]:
+            self._learn(relation)
+        if gone := list(self.solved)[solved:]:  # what was solved for has left the normal form
+            for relation, rows in list(self.learnt.items()):
+                if any(
+                    atom.key in repr(rows) or not _is_plain(rows) and atom.free <= relation.free
+                    for atom in gone
+                ):
+                    self._learn(relation)
 
     def _summed(self, claim: Term) -> Iterator[Rel]:
         """An inequality that holds for every index also holds between the sums."""
@@ -344,20 +373,22 @@ class Facts:
                 if lift(0) not in (a, b) and not is_improper(left + right):
                     yield Rel(op if self.holds(rel(low, "<=", high)) else op[0] + "=", left, right)
 
-    def _learn(self, relation: Rel) -> bool:
+    def _learn(self, relation: Rel) -> None:
+        self.learnt.setdefault(relation, None)
         try:
             with self.working():
                 self.require_defined(relation)
                 rows = self._rows_for(relation)
                 self.convergent |= unsettled(self, relation)
                 solution = self._solve(relation) if relation.op == "=" else {}
+            self.learnt[relation] = rows
+            if solution:
+                self.solved |= solution
+                del self.learnt[relation]
         except Refusal:
-            return False
+            pass
         finally:
-            self.memory.clear()
-        self.rows += [row for row in rows if row not in self.rows]
-        self.solved |= solution
-        return True
+            self.forget()
 
     def _rows_for(self, claim: Term) -> list[Row]:
         if not (isinstance(claim, Rel) and claim.op in ALLOWED):
@@ -437,6 +468,19 @@ def _readable(term: Term) -> Term:
     return term.map(_readable)
 
 
-@lru_cache(maxsize=512)
+def _is_plain(rows: list[Row] | None) -> bool:
+    """Whether a given says all that it ever will, whatever else is learnt."""
+    powers = (m for row, _ in rows or () for m in row if m)
+    return bool(rows) and all(len(m) == 1 == m[0][1] and type(m[0][0]) is not Call for m in powers)
+
+
+@lru_cache(maxsize=1024)
 def _shared(givens: tuple[Term, ...], thread: int) -> Facts:
+    """Start from the earlier givens, unless the last may change how they read."""
+    if not givens or len(givens) > MOST_GIVENS:
+        return Facts(givens)
+    *earlier, last = givens
+    is_new = isinstance(last, Member) and last.element.free.isdisjoint(And(tuple(earlier)).free)
+    if is_new or all(isinstance(claim, Rel | Or) for claim in claims(last)):
+        return Facts([last], _shared(tuple(earlier), thread))
     return Facts(givens)

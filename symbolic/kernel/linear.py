@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping
 from fractions import Fraction
+from functools import lru_cache
 from math import gcd, inf, lcm
 from typing import Any
 
 Form = Mapping[Any, Fraction | int]  # unknown -> coefficient; the key () holds the constant
 Row = tuple[Form, bool]  # form >= 0, or form > 0 if the flag is set
 Bound = tuple[Fraction | float, bool]  # a value, and whether it is excluded
+_Numbered = tuple[tuple[int, Fraction | int], ...]
 _Whole = tuple[frozenset[tuple[int, int]], bool]
 
 CONSTANT, TARGET = 0, 1
@@ -19,14 +21,17 @@ def lower_and_upper(target: Form, rows: Iterable[Row]) -> tuple[Bound, Bound] | 
     """Bounds on `target` wherever all the rows hold, or None if they hold nowhere."""
     numbers: dict[Hashable, int] = {(): CONSTANT, "target": TARGET}
 
-    def whole(form: Form, strict: bool) -> _Whole:
-        scale = lcm(*(c.denominator for c in form.values()))
-        entries = {numbers.setdefault(x, len(numbers)): int(c * scale) for x, c in form.items()}
-        return _primitive(entries), strict
+    def numbered(form: Form) -> _Numbered:
+        return tuple([(numbers.setdefault(x, len(numbers)), c) for x, c in form.items()])
 
-    link = {**target, "target": -1}
-    system = {whole(link, False), whole({x: -c for x, c in link.items()}, False)}
-    system |= {whole(*row) for row in rows}
+    link = numbered({**target, "target": -1})
+    return _bounds(link, frozenset([(numbered(form), strict) for form, strict in rows]))
+
+
+@lru_cache(maxsize=4096)  # with the names gone, the same few systems come up again and again
+def _bounds(link: _Numbered, rows: frozenset[tuple[_Numbered, bool]]) -> tuple[Bound, Bound] | None:
+    opposite = tuple((x, -c) for x, c in link)
+    system = {(_whole(form), strict) for form, strict in [(link, False), (opposite, False), *rows]}
     while tally := Counter((x, c > 0) for row, _ in system for x, c in row if x > TARGET):
         unknown = min((tally[x, True] * tally[x, False], x) for x, _ in tally)[1]
         system = _eliminate(unknown, system)
@@ -56,6 +61,12 @@ def _eliminate(unknown: int, system: set[_Whole]) -> set[_Whole]:
                 total = {x: p[unknown] * q.get(x, 0) - q[unknown] * p.get(x, 0) for x in p | q}
                 rest.add((_primitive(total), p_strict or q_strict))
     return rest
+
+
+@lru_cache(maxsize=4096)
+def _whole(form: _Numbered) -> frozenset[tuple[int, int]]:
+    scale = lcm(*(c.denominator for _, c in form))
+    return _primitive({x: int(c * scale) for x, c in form})
 
 
 def _primitive(entries: dict[int, int]) -> frozenset[tuple[int, int]]:

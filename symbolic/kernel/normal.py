@@ -17,6 +17,8 @@ from symbolic.kernel.polynomials import (
     add,
     constant,
     number,
+    plainest,
+    primitive,
     scale,
     whole_power,
 )
@@ -73,13 +75,25 @@ GAMMA_VALUES: dict[tuple[int, Rational], Term] = {
     (1, 1): PI**2 / 6,
     (1, HALF): PI**2 / 2,
 }
+VALUES: dict[tuple[str, Rational | None], Term] = {
+    **{(name, 0): ZERO for name in ("arcsin", "arctan", "erf")},
+    ("arcsin", HALF): PI / 6,
+    ("arcsin", 1): PI / 2,
+    ("arctan", 1): PI / 4,
+    ("zeta", 2): PI**2 / 6,
+    ("zeta", 4): PI**4 / 90,
+}
+# At these multiples of π.
+SINES: dict[Rational, Term] = {
+    Fraction(n, 12): call("sqrt", root) / 2 for root, n in enumerate([0, 2, 3, 4, 6])
+}
 
 
 def unreduced(facts: Facts, term: Term) -> Poly:
     raw = facts.raw
     match term:
         case Num(value):
-            return constant(value.numerator if value.denominator == 1 else value)
+            return constant(plainest(value))
         case Sym() | Const("pi" | "e" | "euler"):
             return facts.atom(term)
         case Add(terms):
@@ -312,21 +326,40 @@ def _function(facts: Facts, name: str, args: tuple[Term, ...]) -> Poly:
             return raw(call("sinh", x) / call("cosh", x))
         case "tan", (x,):
             return raw(call("sin", x) / call("cos", x))
-        case "sin" | "cos", (x,):
-            turns = number(facts.poly(2 * x / PI))
-            if turns is not None and turns.denominator == 1:
-                return constant((0, 1, 0, -1)[(int(turns) + (name == "cos")) % 4])
-        case "arcsin" | "arccos", (x,):
+        case "cos", (x,):
+            return raw(call("sin", x + PI / 2))
+        case "sin", (x,):
+            return _sine(facts, x)
+        case "arccos", (x,):
+            return raw(PI / 2 - call("arcsin", x))
+        case "arcsin" | "arctan" | "erf", (x,) if (poly := facts.poly(x)) and primitive(poly)[
+            0
+        ] < 0:
+            return raw(-call(name, -x))
+        case _, (x,) if (known := VALUES.get((name, number(facts.poly(x))))) is not None:
+            return raw(known)
+        case "arcsin", (x,):
             facts.require(And((rel(x, ">=", -1), rel(x, "<=", 1))))
         case "zeta", (x,):
             facts.require(rel(x, ">", 1))
-        case "arctan" | "erf", (x,) if not facts.poly(x):
-            return {}
         case "arctan" | "erf" | "floor" | "ceil", (x,):
             pass
         case _:
             raise Refusal(f"{name} has the wrong arguments")
     return facts.atom(call(name, facts.canonical(x)))
+
+
+def _sine(facts: Facts, x: Term) -> Poly:
+    """By oddness and half turns, to the sine of an argument whose multiple of π is in [0, 1)."""
+    rest = dict(facts.poly(x))
+    half_turns, phase = divmod(rest.pop(((PI, 1),), 0), 1)
+    sign = -1 if half_turns % 2 else 1
+    if primitive(rest)[0] < 0 if rest else phase > HALF:
+        return facts.raw(call("sin", PI - x))
+    known = None if rest else SINES.get(phase)
+    name, phase = ("cos", 0) if phase == HALF else ("sin", phase)
+    atom = call(name, facts.canonical(facts.named(rest) + lift(phase) * PI))
+    return scale(facts.raw(known) if known else facts.atom(atom), sign)
 
 
 def _indicator(facts: Facts, statement: Term) -> Poly:

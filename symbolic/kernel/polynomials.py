@@ -12,7 +12,7 @@ from fractions import Fraction
 from math import comb, floor, gcd, lcm
 from typing import TYPE_CHECKING, Any
 
-from flint import fmpq, fmpq_mpoly_ctx
+from flint import fmpq, fmpq_mpoly_ctx, fmpz
 
 from symbolic.kernel.refusal import Exhausted
 from symbolic.terms.nodes import ONE, ZERO, Add, Div, Mul, Neg, Num, Pow, Term, lift
@@ -60,11 +60,20 @@ def whole_power(value: Rational, exponent: int) -> Rational:
     size = max(abs(value.numerator), value.denominator).bit_length() - 1
     if size * abs(exponent) > MOST_BITS:
         raise Exhausted
-    return value**exponent if exponent >= 0 else Fraction(value) ** exponent
+    return value**exponent if exponent >= 0 else plainest(Fraction(value) ** exponent)
 
 
-def _rational(value: fmpq) -> Fraction:
-    return Fraction(int(value.p), int(value.q))
+def plainest(value: Rational) -> Rational:
+    """A whole number as an int, which is many times faster than a fraction."""
+    return value.numerator if value.denominator == 1 else value
+
+
+def _rational(value: fmpq) -> Rational:
+    return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
+
+
+def _over(degree: fmpz, root: int) -> Rational:
+    return int(degree) if root == 1 else Fraction(int(degree), root)
 
 
 def spell(poly: Poly) -> Term:
@@ -83,10 +92,11 @@ def spell(poly: Poly) -> Term:
 def primitive(poly: Poly) -> tuple[Rational, Poly]:
     """The content, and the polynomial with whole coefficients and its first one positive."""
     values = poly.values()
-    content = Fraction(gcd(*(c.numerator for c in values)), lcm(*(c.denominator for c in values)))
+    above, below = gcd(*(c.numerator for c in values)), lcm(*(c.denominator for c in values))
+    content = above if below == 1 else Fraction(above, below)
     if poly[max(poly, key=repr)] < 0:
         content = -content
-    return content, {monomial: int(c / content) for monomial, c in poly.items()}
+    return content, {monomial: c // content for monomial, c in poly.items()}
 
 
 class Ring:
@@ -208,6 +218,9 @@ class Ring:
         if len(poly) == 1:
             [(monomial, coefficient)] = poly.items()
             return coefficient, monomial
+        return self.facts.remember(("factors", *poly.items()), lambda: self._factor(poly))
+
+    def _factor(self, poly: Poly) -> Product:
         numerator, common = self.fraction(poly)
         if not numerator:
             return 0, ()
@@ -228,8 +241,7 @@ class Ring:
             monomial: Monomial = ()
             for (base, unit), n in zip(generators, powers, strict=True):
                 if n:
-                    whole = n.numerator if n.denominator == 1 else n
-                    exponent = whole if unit == ONE else self.exponent(Mul((lift(n), unit)))
+                    exponent = plainest(n) if unit == ONE else self.exponent(Mul((lift(n), unit)))
                     monomial = self.merge(monomial, ((base, exponent),))
             return monomial
 
@@ -245,14 +257,7 @@ class Ring:
         coefficient, monomial = _rational(content), back(least)
         for factor, multiplicity in factors:
             part = add(
-                *(
-                    {
-                        back(
-                            Fraction(int(n), r) for n, r in zip(degree, roots, strict=True)
-                        ): _rational(c)
-                    }
-                    for degree, c in factor.terms()
-                )
+                *({back(map(_over, degree, roots)): _rational(c)} for degree, c in factor.terms())
             )
             unit, base = self.oriented(part)
             coefficient *= unit**multiplicity

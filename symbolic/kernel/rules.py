@@ -97,6 +97,8 @@ class Algebra(Rule):
                 yield Axiom.EXPECTATION if part.op == "expectation" else Axiom.LINEARITY
             elif isinstance(part, Bind) and part.op in ("sum", "product"):
                 yield Axiom.FINITE_SUMS
+        if "zeta" in functions:
+            yield Axiom.SERIES
         if functions & GAMMA_FAMILY:
             yield Axiom.EULER
             if PI in parts:

@@ -25,6 +25,7 @@ from symbolic.kernel.polynomials import (
 from symbolic.kernel.refusal import Refusal
 from symbolic.terms.binding import body_at
 from symbolic.terms.nodes import (
+    PI,
     Add,
     Bind,
     Call,
@@ -107,12 +108,21 @@ class SignFinder:
                 return self.of(x - 1)
             case Call("erf" | "arctan" | "arcsin", (x,)):
                 return self.of(x)
+            case Call("sin" | "cos" as name, (x,)):
+                return self._of_sine(x if name == "sin" else x + PI / 2)
             case Call("polygamma", (Num(order), _)) if order:
                 return _of_number(1 if order % 2 else -1)
             case Bind("sum" | "integral" | "product" | "max" | "min", _, domain) if not isinstance(
                 domain, Choices
             ):
                 return self._of_binder(term)
+        return ANY
+
+    def _of_sine(self, x: Term) -> Signs:
+        for half_turns in 0, -1, 1:
+            ends = self.of(x - half_turns * PI) | self.of((half_turns + 1) * PI - x)
+            if -1 not in ends:
+                return _times(ends | POSITIVE, NEGATIVE if half_turns else POSITIVE)
         return ANY
 
     def _of_binder(self, binder: Bind) -> Signs:
@@ -200,6 +210,7 @@ class SignFinder:
             case ((Call("indicator" | "sin" | "cos" as name), 1),):
                 yield add(itself, constant(name != "indicator")), False
                 yield add(scale(itself, -1), constant(1)), False
+                signs = self._as_written(monomial[0][0])
             case ((base, 1),) if not isinstance(base, COMPOUND):
                 with suppress(Refusal):
                     signs = self._as_written(base)
@@ -232,6 +243,10 @@ class SignFinder:
                 return self.of(call("ln", spell({p: c})) - call("ln", spell({q: -d})))
         if len(poly) > 1 and all(_is_logarithm(monomial) for monomial in poly):
             return self.of(call("exp", spell(poly)) - 1)
+        if 1 < len(poly) < 4 and len(logarithms := list(filter(_is_logarithm, poly))) == 1:
+            c, logarithm = poly[logarithms[0]], spell({logarithms[0]: 1})
+            gap = call("exp", logarithm) - call("exp", logarithm - spell(poly) / c)
+            return _times(_of_number(c), self.of(gap))
         return ANY
 
     def _by_squares(self, poly: Poly) -> Signs:

@@ -108,7 +108,7 @@ class Calc(Derivation):
         target, names = self.context.seeing(spot.term).read_with_names(line)
         with explained(Rel(op, spot.term, target), stated):
             theorem, whys = _link(spot, op, target, moves, [])
-        why = joined(whys) if whys else describe(spot.term, target, stated)
+        why = joined(whys) if whys else describe(spot.term, target, stated, op)
         display = replace(self.display, names=tuple(dict.fromkeys(self.display.names + names)))
         cites = [derivation for move in moves for derivation in move.cites]
         routine = not whys and DIFFERENTIATE[0] not in why

@@ -11,7 +11,7 @@ from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import Linearity, UnderTheIntegral, formula
 from symbolic.kernel.rules import Differentiate, Instantiate, Specialise
 from symbolic.present.page import Cite, Prose
-from symbolic.proof.derivation import Claim, Derivation
+from symbolic.proof.derivation import Claim, Derivation, Display
 from symbolic.proof.matching import guess
 from symbolic.proof.moves import Formula, Mismatch, Move, Spot
 from symbolic.proof.search import equate, side_conditions
@@ -136,8 +136,10 @@ def _reference(derivation: Derivation) -> Prose:
         return (Cite(derivation.id, derivation.name),)
     if derivation.name or not derivation.parts:
         return (derivation.name or derivation.statement,)
-    label = next((label for label, _ in derivation.claims[-1].names[-1:]), None)
-    return (label, " from above") if label else ("from above",)
+    match derivation.parts[-1]:
+        case Display(label=Term() as label):
+            return (label, " from above")
+    return ("from above",)
 
 
 def axiom(name: str, words: str = "") -> Derivation:

@@ -19,7 +19,7 @@ from symbolic.proof.moves import Formula, Spot
 from symbolic.proof.search import prove, restated
 from symbolic.proof.solving import Solving
 from symbolic.proof.tools import Givens, discharge
-from symbolic.syntax import Scope, plain, read, read_givens, read_label
+from symbolic.syntax import Scope, plain, read, read_givens, read_label, symbol_name
 from symbolic.terms.binding import bare
 from symbolic.terms.nodes import REALS, And, Apply, Bind, Member, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput
@@ -62,6 +62,11 @@ class Context:
     def seeing(self, *terms: Term) -> Context:
         """Read further lines with the symbols, vectors and functions of these terms in play."""
         return replace(self, scope=self.scope.including(*terms))
+
+    def functions(self, *names: str) -> Context:
+        """Read these letters as functions, so that h(x) is no product."""
+        functions = frozenset(self.scope.functions) | frozenset(map(symbol_name, names))
+        return replace(self, scope=replace(self.scope, functions=functions))
 
     def read_with_names(self, formula: Formula) -> tuple[Term, Names]:
         """The term, with labels such as E[mu] written out, and the labels that it used."""

@@ -202,9 +202,7 @@ class Derivation:
         for claim in self.claims:
             assumed = claim.theorem.givens if claim.theorem else ()
             for extra in (labelled(g, claim.names) for g in assumed if g not in self.givens):
-                words[(extra, " exactly when") if claim.converse else ("if ", extra, ", then")] = (
-                    None
-                )
+                words[extra, " exactly when" if claim.converse else " implies"] = None
             if is_provisional(claim.statement):
                 words[("provided that the right side converges,",)] = None
         return tuple(part for phrase in words for part in (" ", *phrase))[not self.lead :]

@@ -1,11 +1,18 @@
 """Say what a step of algebra did, from what changed between its two sides."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import product
 
+from symbolic.kernel import Facts, Refusal
 from symbolic.present.page import Prose
-from symbolic.terms.binding import anonymous
+from symbolic.terms.binding import anonymous, height
 from symbolic.terms.densities import DENSITIES
 from symbolic.terms.nodes import (
+    ONE,
+    TWO,
+    ZERO,
     Add,
     Bind,
     Call,
@@ -24,7 +31,11 @@ from symbolic.terms.nodes import (
 Z = Sym("z")
 RECURRENCE = Rel("=", call("gamma", Z + 1), Z * call("gamma", Z))
 DIFFERENTIATE: Prose = ("differentiate",)
-ALGEBRA: Prose = ("algebra",)
+REARRANGE: Prose = ("rearrange",)
+CLEAR: Prose = ("clear the denominators",)
+LOGARITHMS: Prose = ("laws of logarithms",)
+SIGNS: Prose = ("from the signs",)
+SQUARES: Prose = ("a square is not negative",)
 DEFINED = {
     "Bern": "the Bernoulli distribution",
     "Bin": "the binomial distribution",
@@ -38,49 +49,79 @@ DEFINED = {
     "beta": "the beta function",
     "binomial": "the binomial coefficient",
 }
-NOUNS = {"sum": "sum", "product": "product", "integral": "integral", "expectation": "expectation"}
+NOUNS = ("sum", "product", "integral", "expectation")
 
 
 def joined(reasons: Iterable[Prose]) -> Prose:
     return tuple(part for reason in dict.fromkeys(reasons) for part in ("; ", *reason))[1:]
 
 
-def describe(before: Term, after: Term, givens: Iterable[Term]) -> Prose:
+def describe(before: Term, after: Term, givens: Iterable[Term], op: str = "=") -> Prose:
     """The reason for a step that the normal form proved."""
-    used = [(given,) for given in givens_used(before, after, givens)]
-    changes = list(_changes(before, after))[:1] or ([] if used else [_manner(before, after)])
-    return joined([*changes, *used[:2]])
+    if op != "=":
+        return SQUARES if _squares(before) > _squares(after) else SIGNS
+    used = list(givens_used(before, after, tuple(givens)))[:2]
+    changes = list(_changes(before, after))[:1]
+    if changes == [LOGARITHMS] and any(_calls(given, "ln") for given in used):
+        changes = []
+    return joined([*changes, *((given,) for given in used)]) or _manner(before, after)
 
 
 def describe_inference(before: Term, after: Term, givens: Iterable[Term]) -> Prose:
     """The reason for going from one statement to the next."""
-
-    equation = after.body if isinstance(after, Bind) else after
+    givens, statement = tuple(givens), _unquantified(after)
     if len(_binders(before, "derivative")) > len(_binders(after, "derivative")):
         return DIFFERENTIATE
-    if used := list(givens_used(before, after, givens)):
+    if not (isinstance(statement, Rel) and statement.op == "="):
+        return SIGNS
+    if isinstance(before, Bind) and before.domain in (b.domain for b in _binders(after, "sum")):
+        totals = (g for g in givens if isinstance(g, Rel) and _is_sum_of(g.left, before))
+        return joined([("sum over ", before.variable), *((total,) for total in totals)])
+    if used := [given for given in givens if _is_traded(given, before, after)]:
         return (used[0],)
-    if isinstance(equation, Rel) and isinstance(unknown := equation.left, Sym | Index):
+    if isinstance(unknown := statement.left, Sym | Index | Pow):
         return ("solve for ", unknown)
-    return (
-        ("clear the denominators",) if _count(before, Div) > _count(after, Div) else ("rearrange",)
-    )
+    return CLEAR if _count(before, Div) > _count(after, Div) else REARRANGE
 
 
-def givens_used(before: Term, after: Term, givens: Iterable[Term]) -> Iterator[Term]:
-    """The given equations of which a side appears or vanishes."""
+def _unquantified(statement: Term) -> Term:
+    return statement.body if isinstance(statement, Bind) else statement
+
+
+def _is_sum_of(total: Term, each: Bind) -> bool:
+    """Whether this is the sum of the left sides of the equations."""
+    left = each.body.children[0]
+    return anonymous(total) == anonymous(Bind("sum", each.variable, each.domain, left))
+
+
+def givens_used(before: Term, after: Term, givens: tuple[Term, ...]) -> Iterator[Term]:
+    """The given equations that show in the step, and without which it would not hold."""
+    for given in givens:
+        if _is_traded(given, before, after):
+            with suppress(Refusal):
+                if (
+                    Facts.of(other for other in givens if other != given).normal(before - after)
+                    == ZERO
+                ):
+                    continue
+            yield _unquantified(given)
+
+
+def _is_traded(given: Term, before: Term, after: Term) -> bool:
+    """Whether a side of this equation appears or vanishes."""
+    equation = _unquantified(given)
+    if not (isinstance(equation, Rel) and equation.op == "="):
+        return False
     old, new = (
         [anonymous(part) for part in side.walk() if isinstance(part, Sym | Bind)]
         for side in (before, after)
     )
-    for given in givens:
-        equation = given.body if isinstance(given, Bind) else given
-        if isinstance(equation, Rel) and equation.op == "=":
-            left = equation.left.base if isinstance(equation.left, Index) else equation.left
-            head, rest = anonymous(left), anonymous(equation.right)
-            traded = (head in old) != (head in new) or old.count(rest) != new.count(rest)
-            if traded and (isinstance(left, Bind) or _shown(equation, before, after)):
-                yield equation
+    left = equation.left.base if isinstance(equation.left, Index) else equation.left
+    head, rest = anonymous(left), anonymous(equation.right)
+    if isinstance(given, Bind) and isinstance(left, Bind):
+        return bool(_binders(before, left.op)) and not _binders(after, left.op)
+    traded = (head in old) != (head in new) or old.count(rest) != new.count(rest)
+    return traded and (isinstance(left, Bind) or _shown(equation, before, after))
 
 
 def _shown(definition: Rel, before: Term, after: Term) -> bool:
@@ -103,37 +144,74 @@ def _binders(term: Term, *ops: str) -> list[Bind]:
     return [part for part in term.walk() if isinstance(part, Bind) and part.op in ops]
 
 
+def _squares(term: Term) -> int:
+    return sum(isinstance(part, Pow) and part.exponent == TWO for part in term.walk())
+
+
 def _changes(before: Term, after: Term) -> Iterator[Prose]:
     """The moves that are visible, the most telling first."""
-    if len(_binders(before, "derivative")) > len(_binders(after, "derivative")):
-        yield DIFFERENTIATE
+    if fewer := len(_binders(before, "derivative")) - len(_binders(after, "derivative")):
+        yield DIFFERENTIATE if fewer > 0 else ("recognise a derivative",)
     old, new = _binders(before, "sum", "product"), _binders(after, "sum", "product")
     explicit = [b for b in old if isinstance(b.domain, Range) and not b.domain.free]
     if explicit and not new:
         yield (f"write out the {explicit[0].op}",)
-    changed = [n for n in DEFINED if bool(_calls(before, n)) != bool(_calls(after, n))]
+    changed = [name for name in DEFINED if _uses(before, name) != _uses(after, name)]
     if densities := [name for name in changed if name in DENSITIES]:
-        several = len(densities) > 1
         yield (
-            "definitions of the densities" if several else f"definition of {DEFINED[densities[0]]}",
+            "definitions of the densities"
+            if densities[1:]
+            else f"definition of {DEFINED[densities[0]]}",
         )
     for name in changed:
         if _calls(before + after, "gamma", "factorial"):
             yield (f"definition of {DEFINED[name]}",)
-    for binder in old:
-        tests = [call.args[0] for call in _calls(binder, "indicator")]
-        sifted = [t for t in tests if isinstance(t, Rel) and binder.variable in t.children]
-        if sifted and sifted[0].op == "=" and not _calls(after, "indicator"):
-            yield ("only the term ", sifted[0], " differs" if new else " is left")
-    ranges = [{b.domain for b in side if isinstance(b.domain, Range)} for side in (old, new)]
-    if ranges[0] and ranges[1] and ranges[0] != ranges[1]:
-        lows, highs = ([{r.children[end] for r in side} for side in ranges] for end in (0, 1))
-        if (lows[0] == lows[1]) != (highs[0] == highs[1]):
-            yield (f"take the {'last' if lows[0] == lows[1] else 'first'} term separately",)
+    if (tests := _singled_out(old)) and not _singled_out(new):
+        alone = old[-1].op == "sum" and _has_factor(old[-1].body, call("indicator", tests[0]))
+        listed = tuple(part for test in tests for part in (" and ", test))[1:]
+        terms = "the terms " if tests[1:] else "the term "
+        yield ("only ", terms, *listed, " is left") if alone else ("single out ", terms, *listed)
+    yield from _moved_ends(old, new)
     if _calls(before, "ln") != _calls(after, "ln") and not _same_arguments(before, after, "ln"):
-        yield ("laws of logarithms",)
+        yield LOGARITHMS
     if _calls(before, "gamma") and _is_recurrence(before, after):
         yield (RECURRENCE,)
+
+
+def _uses(term: Term, name: str) -> int:
+    return term.key.count(f"Call({name!r}")
+
+
+def _singled_out(binders: list[Bind]) -> list[Term]:
+    """The tests [k = j] on an index that one of these sums or products binds."""
+    tests = (
+        test
+        for binder in binders
+        for (test,) in sorted(found.args for found in _calls(binder.body, "indicator"))
+        if isinstance(test, Rel) and test.op == "=" and test.left == binder.variable
+    )
+    return list(dict.fromkeys(tests))
+
+
+def _has_factor(term: Term, factor: Term) -> bool:
+    parts = term.factors if isinstance(term, Mul) else term.children[:1] * isinstance(term, Div)
+    return term == factor or any(_has_factor(part, factor) for part in parts)
+
+
+def _moved_ends(old: list[Bind], new: list[Bind]) -> Iterator[Prose]:
+    """Whether terms have left or joined the ends of a sum or product."""
+    ranges = [{b.domain for b in side if isinstance(b.domain, Range)} for side in (old, new)]
+    gone, come = sorted(ranges[0] - ranges[1]), sorted(ranges[1] - ranges[0] or ranges[1])
+    for was, now in product(gone, come):
+        with suppress(Refusal):
+            growth = was.low - now.low, now.high - was.high
+            first, last = (Facts.of(()).normal(terms) for terms in growth)
+            ends = " and ".join(["first"] * (first != ZERO) + ["last"] * (last != ZERO))
+            terms = f"the {ends} term" + "s" * (" " in ends)
+            if {first, last} <= {ZERO, ONE}:
+                yield (f"bring in {terms}",)
+            elif {first, last} <= {ZERO, -ONE}:
+                yield (f"take out {terms}",)
 
 
 def _same_arguments(before: Term, after: Term, name: str) -> bool:
@@ -155,17 +233,28 @@ def _is_recurrence(before: Term, after: Term) -> bool:
 
 def _manner(before: Term, after: Term) -> Prose:
     old, new = _binders(before, *NOUNS), _binders(after, *NOUNS)
-    if old and len(old) < len(new):
-        return (f"split the {old[0].op}",)
-    if new and len(old) > len(new) and old[0].op == new[0].op != "integral":
-        return (f"combine the {new[0].op}s",)
-    if old and new and isinstance(after, Mul | Div) and len(new[0].key) < len(old[0].key):
-        if len(after.key) - len(new[0].key) > len(before.key) - len(old[0].key):
-            return (f"take constants out of the {old[0].op}",)
-    if _count(before, Pow) > _count(after, Pow) > 0 and not isinstance(before, Add):
+    for op in NOUNS:
+        had, has = len(_binders(before, op)), len(_binders(after, op))
+        if 0 < had < has and height(after) <= height(before):
+            return (f"split the {op}",)
+        if had > has > 0 and op != "integral" and height(after) == height(before):
+            return (f"combine the {op}s",)
+    if len(old) == len(new) == 1 and _outside(after) > _outside(before):
+        return (f"take constants out of the {old[0].op}",)
+    if _repeated_bases(before) - _repeated_bases(after):
         return ("collect the powers",)
     if isinstance(before, Add) and isinstance(after, Div) and _count(before, Div) > 1:
         return ("common denominator",)
-    if isinstance(before, Add) and isinstance(after, Mul):
+    if isinstance(before, Add) and isinstance(after, Mul) and isinstance(after.factors[-1], Add):
         return ("factorise",)
-    return ("simplify",) if len(after.key) < len(before.key) else ALGEBRA
+    return ("simplify",) if len(after.key) < len(before.key) else REARRANGE
+
+
+def _outside(term: Term) -> int:
+    """The size of all but the sums and integrals."""
+    return 0 if isinstance(term, Bind) else 1 + sum(map(_outside, term.children))
+
+
+def _repeated_bases(term: Term) -> set[Term]:
+    bases = Counter(p.base for p in term.walk() if isinstance(p, Pow) and p.exponent.free)
+    return {base for base, count in bases.items() if count > 1}

@@ -4,10 +4,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from itertools import combinations, islice
 
+from flint import arb
+
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import Linearity, Shift, Swap
 from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise
 from symbolic.kernel.statements import claims, is_improper, negation
+from symbolic.numeric import Budget, examine
 from symbolic.proof.tools import (
     Givens,
     algebra,
@@ -44,10 +47,12 @@ from symbolic.terms.nodes import (
     lift,
     rel,
 )
+from symbolic.terms.outcomes import Status
 
 MOST_ATTEMPTS = 60
 DEEPEST = 5
 MOST_CASES = 6
+GLANCE = 20_000  # steps of evaluation
 
 
 def prove(statement: Term, givens: Iterable[Term], using: Sequence[Theorem] = ()) -> Theorem:
@@ -90,6 +95,8 @@ class _Search:
                 self._renumbered,
                 self._by_cases,
             )
+            if depth == DEEPEST and _fails_somewhere(goal, givens):
+                raise
             for way in ways if depth else ():
                 with suppress(Refusal):
                     if self.attempts > 0 and (found := way(goal, givens, depth - 1, refusal)):
@@ -144,6 +151,13 @@ class _Search:
                 cases = tuple(self.prove(goal, (*givens, case), depth) for case in conditions)
                 return Theorem(givens, ByCases(conditions, cases))
         return None
+
+
+def _fails_somewhere(goal: Term, givens: Givens) -> bool:
+    """A glance at some numbers, which spares the search for a proof of a wrong guess."""
+    if is_improper(And((goal, *givens))):
+        return False
+    return examine(goal, givens, 1, Budget(GLANCE), arb).status == Status.REFUTED
 
 
 def _alike(facts: Facts, ours: Bind, theirs: Bind) -> bool:
@@ -238,7 +252,8 @@ def _rearranged(
 
     def everywhere(term: Term, move: Callable[[Givens, Bind], Theorem] | None) -> Theorem:
         done = algebra(givens, term, term)
-        for path, _, _ in list(spots(givens, term)):
+        binders = [path for path, part, _ in spots(givens, term) if isinstance(part, Bind)]
+        for path in binders if move else ():
             for spot, binder, here in spots(givens, done.right):
                 if spot == path and isinstance(binder, Bind) and move:
                     with suppress(Refusal):

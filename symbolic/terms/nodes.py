@@ -3,50 +3,71 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from fractions import Fraction
 from functools import lru_cache
-from typing import Any, ClassVar, Self, dataclass_transform
+from threading import RLock
+from typing import Any, ClassVar, NoReturn, Self, dataclass_transform
+from weakref import WeakValueDictionary
+
+
+_ALIVE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
+_MAKING = RLock()
 
 
 class Term:
-    """An immutable tree. Two terms are equal when they are written alike."""
+    """An immutable tree. Terms that are written alike are one object, so they compare quickly."""
 
     __match_args__: ClassVar[tuple[str, ...]]
-    key: str  # spells the whole tree: it serves for equality, hashing and a stable order
+    key: str  # spells the whole tree, which gives a stable order and a quick search
     children: tuple[Term, ...]
     free: frozenset[str]
+    _fields: tuple[Any, ...]
 
-    def __post_init__(self) -> None:
+    def __new__(cls, *fields: Any) -> Self:
+        if len(fields) < len(cls.__match_args__):
+            fields += tuple(getattr(cls, name) for name in cls.__match_args__[len(fields) :])
+        if (term := _ALIVE.get(identity := (cls, fields))) is None:
+            term = object.__new__(cls)
+            vars(term).update(zip(cls.__match_args__, fields, strict=True), _fields=fields)
+            term._describe()
+            with _MAKING:
+                term = _ALIVE.setdefault(identity, term)
+        return term
+
+    def _describe(self) -> None:
         children: list[Term] = []
         spelling = []
-        for field in self.fields():
-            if isinstance(field, Term):
-                children.append(field)
-                spelling.append(field.key)
-            elif isinstance(field, tuple):
+        for field in self._fields:
+            if type(field) is tuple:
                 children += field
                 spelling.append(f"[{','.join([item.key for item in field])}]")
+            elif isinstance(field, Term):
+                children.append(field)
+                spelling.append(field.key)
             else:
                 spelling.append(repr(field))
-        free = frozenset[str]().union(*[child.free for child in children])
+        free = frozenset().union(*[child.free for child in children])
         key = f"{type(self).__name__}({','.join(spelling)})"
         vars(self).update(key=key, children=tuple(children), free=free)
 
+    def __setattr__(self, name: str, value: object) -> NoReturn:
+        raise AttributeError("a term cannot be changed")
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), self._fields
+
     def fields(self) -> list[Any]:
-        return [getattr(self, name) for name in self.__match_args__]
+        return list(self._fields)
 
     def map(self, change: Callable[[Term], Term]) -> Self:
         """The same node over changed children. It does not guard against capture."""
         if not self.children:
             return self
-
-        def changed(field: Any) -> Any:
-            if isinstance(field, tuple):
-                return tuple(map(change, field))
-            return change(field) if isinstance(field, Term) else field
-
-        return type(self)(*map(changed, self.fields()))
+        fields = [
+            tuple(map(change, f)) if type(f) is tuple else change(f) if isinstance(f, Term) else f
+            for f in self._fields
+        ]
+        return type(self)(*fields)
 
     def walk(self) -> Iterator[Term]:
         """This term and all that it contains, outermost and leftmost first."""
@@ -55,14 +76,8 @@ class Term:
             yield (term := stack.pop())
             stack += reversed(term.children)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, Term) and self.key == other.key
-
     def __lt__(self, other: Term) -> bool:
         return self.key < other.key
-
-    def __hash__(self) -> int:
-        return hash(self.key)
 
     def __repr__(self) -> str:
         return self.key
@@ -105,7 +120,8 @@ NODES: dict[str, type[Term]] = {}
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(kind: type[Any]) -> Any:
     NODES[kind.__name__] = kind
-    return dataclass(frozen=True, eq=False, repr=False)(kind)
+    kind.__match_args__ = tuple(kind.__annotations__)
+    return kind
 
 
 @node
@@ -114,7 +130,7 @@ class Num(Term):
 
     value: Fraction
 
-    def __post_init__(self) -> None:
+    def _describe(self) -> None:
         key = f"#{self.value.numerator:x}/{self.value.denominator:x}"
         vars(self).update(key=key, children=(), free=frozenset())
 
@@ -125,7 +141,7 @@ class Sym(Term):
 
     name: str
 
-    def __post_init__(self) -> None:
+    def _describe(self) -> None:
         vars(self).update(key=repr(self.name), children=(), free=frozenset([self.name]))
 
 
@@ -226,8 +242,8 @@ class Bind(Term):
     domain: Term
     body: Term
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def _describe(self) -> None:
+        super()._describe()
         vars(self)["free"] = self.domain.free | (self.body.free - self.variable.free)
 
 
