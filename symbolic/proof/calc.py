@@ -3,22 +3,19 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from symbolic.kernel import Refusal, Theorem
-from symbolic.kernel.statements import is_improper
 from symbolic.kernel.theorem import relation
 from symbolic.present.page import Prose
 from symbolic.proof.citing import cite
 from symbolic.proof.derivation import Claim, Derivation, Display, Names, Step
 from symbolic.proof.errors import explained
-from symbolic.proof.moves import Formula, Mismatch, Move, Spot
+from symbolic.proof.linking import link, most_telling
+from symbolic.proof.moves import Formula, Move, Spot
 from symbolic.proof.reasons import DIFFERENTIATE, describe, joined
-from symbolic.proof.search import prove
-from symbolic.proof.tools import algebra, chain, flipped, rewrite, spots
-from symbolic.terms.binding import replace_at
+from symbolic.proof.tools import algebra, chain
 from symbolic.terms.nodes import Rel, Term
 
 if TYPE_CHECKING:
@@ -81,7 +78,7 @@ class Calc(Derivation):
             for theorem, why in move.outcomes(self._spot(), refusals):
                 if theorem.left == self.so_far.right or relation(theorem.statement).op == "=":
                     return self.step(theorem, why, move.cites)
-            raise _most_telling(refusals)
+            raise most_telling(refusals)
 
     def step(
         self, theorem: Theorem, why: Prose, cites: Sequence[Derivation] = (), routine: bool = False
@@ -107,56 +104,9 @@ class Calc(Derivation):
         spot, moves, stated = self._spot(), as_moves(by), self.context.stated
         target, names = self.context.seeing(spot.term).read_with_names(line)
         with explained(Rel(op, spot.term, target), stated):
-            theorem, whys = _link(spot, op, target, moves, [])
+            theorem, whys = link(spot, op, target, moves)
         why = joined(whys) if whys else describe(spot.term, target, stated, op)
         display = replace(self.display, names=tuple(dict.fromkeys(self.display.names + names)))
         cites = [derivation for move in moves for derivation in move.cites]
         routine = not whys and DIFFERENTIATE[0] not in why
         return replace(self, parts=(display,)).step(theorem, why, cites, routine)
-
-
-def _link(
-    spot: Spot, op: str, target: Term, moves: Sequence[Move], facts: list[Theorem]
-) -> tuple[Theorem, list[Prose]]:
-    """Relate the line to the target: each move in turn, wherever it helps, and then algebra."""
-    givens = spot.givens
-    if not moves:
-        return prove(Rel(op, spot.term, target), givens, facts), []
-    move, rest = moves[0], moves[1:]
-    refusals: list[Refusal] = []
-    for theorem, why in move.outcomes(spot, refusals):
-        try:
-            if relation(theorem.statement).op != "=":
-                link, whys = _link(spot, op, target, rest, [*facts, theorem])
-                return link, [why, *whys]
-            link, whys = _link(replace(spot, term=theorem.right), op, target, rest, facts)
-            return chain(givens, theorem, link), [why, *whys]
-        except Refusal as refusal:
-            refusals.insert(0, refusal)
-    for theorem, why in move.outcomes(replace(spot, term=target), []):
-        if relation(theorem.statement).op == "=" and not is_improper(theorem.right):
-            with suppress(Refusal):
-                link, whys = _link(spot, op, theorem.right, rest, facts)
-                return chain(givens, link, flipped(theorem)), [why, *whys]
-    for path, term, here in spots(givens, target):  # an integral that comes in, inside another
-        with suppress(Refusal):
-            theorem, why = move.at(Spot(term, here, spot.read))
-            if here != givens and relation(theorem.statement).op == "=":
-                before = replace_at(target, path, theorem.right)
-                back = rewrite(givens, before, path, flipped(theorem))
-                link, whys = _link(spot, op, before, rest, facts)
-                return chain(givens, link, back), [why, *whys]
-    with suppress(Refusal):  # a move that the step does not need is not its reason
-        return _link(spot, op, target, rest, facts)
-    if move.fact:
-        try:
-            theorem, why = move.fact(spot)
-            link, whys = _link(spot, op, target, rest, [*facts, theorem])
-            return link, [why, *whys]
-        except Refusal as refusal:
-            refusals.append(refusal)
-    raise _most_telling(refusals)
-
-
-def _most_telling(refusals: list[Refusal]) -> Refusal:
-    return min(refusals, key=lambda refusal: isinstance(refusal, Mismatch))

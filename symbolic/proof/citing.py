@@ -154,7 +154,7 @@ def backwards(source: Any) -> Derivation:
 
 
 def under_derivative(source: Any) -> Move:
-    """Use an identity inside one or more derivatives. Its givens must leave their variables free."""
+    """Use an identity inside derivatives. Its givens must leave their variables free."""
     derivation, identity = _proved(source)
 
     def at(spot: Spot) -> tuple[Theorem, Prose]:

@@ -176,7 +176,7 @@ linearity = Move(
 
 
 def shift(old: Formula, new: Formula) -> Move:
-    """Renumber a sum: shift("m", "j + 1") puts j + 1 for its index m, and shift("m", "N - j") too."""
+    """Renumber a sum: shift("m", "j + 1") puts j + 1 for its index m. "N - j" reverses it."""
 
     def at(spot: Spot) -> tuple[Theorem, Prose]:
         binder, value = spot.binder("sum", "product"), spot.read(new)

@@ -55,12 +55,14 @@ MOST_CASES = 6
 GLANCE = 20_000  # steps of evaluation
 
 
-def prove(statement: Term, givens: Iterable[Term], using: Sequence[Theorem] = ()) -> Theorem:
+def prove(
+    statement: Term, givens: Iterable[Term], using: Sequence[Theorem] = (), depth: int = DEEPEST
+) -> Theorem:
     """The kernel's theorem for the statement, or the `Refusal` of the plainest attempt."""
     givens = tuple(givens)
     if Facts.of(givens).contradictory:
         raise Refusal("the givens contradict each other")
-    return _Search().prove(statement, givens, DEEPEST, using)
+    return _Search().prove(statement, givens, depth, using)
 
 
 def equate(givens: Givens, left: Term, right: Term) -> Theorem:
@@ -183,12 +185,16 @@ def _evident(goal: Term, givens: Givens) -> Iterator[Theorem]:
         match claim:
             case Bind("all", _, domain, Rel("=", left)) if not isinstance(left, Index):
                 points = indices if isinstance(domain, Range) else map(Sym, sorted(goal.free))
-                within = (i for i in points if facts.holds(Member(i, domain)))
-                yield from (Theorem(givens, Specialise(claim, i)) for i in within)
-            case Rel("=", Bind("sum") as total, _) | Rel("=", _, Bind("sum") as total):
+                fitting = (i for i in points if facts.holds(Member(i, domain)))
+                yield from (Theorem(givens, Specialise(claim, i)) for i in fitting)
+            case Rel("=", Bind("sum") as total, _) | Rel("=", _, Bind("sum") as total) if (
+                claim.free - total.domain.free
+            ) & goal.free:
                 # A sum of terms that are not negative is at least any one or two of them.
                 total = apart(total, indices)
-                for chosen in [*combinations(indices, 1), *combinations(indices, 2)]:
+                within = [i for i in indices if facts.holds(Member(i, total.domain))]
+                pairs = [p for p in combinations(within, 2) if facts.holds(Rel("!=", *p))]
+                for chosen in [*combinations(within, 1), *pairs]:
                     others = (call("indicator", Rel("!=", total.variable, i)) for i in chosen)
                     rest = Bind("sum", total.variable, total.domain, Mul((*others, total.body)))
                     candidates.append(rel(rest, ">=", 0))
@@ -281,10 +287,9 @@ def _splits(goal: Term, givens: Givens) -> Iterator[tuple[Term, ...]]:
     """Ways to split into cases that would decide something in the goal."""
     facts = Facts.of(givens)
     tests: list[Term] = []
-    for claim in facts.claims:
-        if isinstance(claim, Or) and claim.free & goal.free:
-            if not any(map(facts.holds, claim.parts)):
-                yield claim.parts
+    for claim in (c for c in facts.claims if isinstance(c, Or) and c.free & goal.free):
+        if not any(map(facts.holds, claim.parts)):
+            yield claim.parts
     for part in dict.fromkeys(unbound(goal)):
         match part:
             case Sym() | Index() if values := _few_values(facts, part):

@@ -94,7 +94,7 @@ def replace_at(term: Term, path: Path, new: Term) -> Term:
 
 
 def replace(term: Term, old: Term, new: Term) -> Term:
-    """Replace each occurrence of `old`, except under a binder of one of its symbols or of `new`'s."""
+    """Replace each `old`, except under a binder of one of its symbols or of `new`'s."""
     if term == old:
         return new
     if old.key not in term.key:

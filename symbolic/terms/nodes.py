@@ -9,7 +9,6 @@ from threading import RLock
 from typing import Any, ClassVar, NoReturn, Self, dataclass_transform
 from weakref import WeakValueDictionary
 
-
 _ALIVE: WeakValueDictionary[tuple[Any, ...], Any] = WeakValueDictionary()
 _MAKING = RLock()
 
