@@ -42,6 +42,8 @@ def install(extra: str) -> None:
     project = f".[{extra}]" if extra else "."
     if subprocess.call([*pip, "install", "-q", "-e", project], cwd=ROOT, stdout=sys.stderr):
         sys.exit("The set-up failed: pip says why above. It needs pip 22.3 or later.")
+    # As for an installed package: without this, a Python that writes no bytecode starts slowly.
+    subprocess.call([str(PYTHON), "-m", "compileall", "-q", "symbolic", "derivations"], cwd=ROOT)
     stamp.write_text(state)
 
 

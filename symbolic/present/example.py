@@ -6,7 +6,8 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from symbolic.numeric import complete, witness
+from symbolic.kernel import Facts
+from symbolic.numeric import complete
 from symbolic.present.ending import Numbers, ending
 from symbolic.present.instance import MOST_WRITTEN_OUT, Instance, whole
 from symbolic.present.layout import displayed, listed, then
@@ -136,7 +137,7 @@ def _still_open(givens: tuple[Term, ...], instance: Instance) -> tuple[Term, ...
 
 
 def _can_hold(givens: Iterable[Term]) -> bool:
-    return witness(tuple(givens)) is not None
+    return not Facts.of(givens).contradictory
 
 
 def _term(number: Any) -> Term | None:

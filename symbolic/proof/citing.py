@@ -139,6 +139,8 @@ def _reference(derivation: Derivation) -> Prose:
     match derivation.parts[-1]:
         case Display(label=Term() as label):
             return (label, " from above")
+        case Display(start=Bind("derivative")):
+            return ("the derivative above",)
     return ("from above",)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.rules import ByCases
+from symbolic.kernel.statements import claims
 from symbolic.present import prose
 from symbolic.present.page import Prose
 from symbolic.proof.calc import Calc, as_moves
@@ -21,13 +22,19 @@ from symbolic.proof.solving import Solving
 from symbolic.proof.tools import Givens, discharge
 from symbolic.syntax import Scope, plain, read, read_givens, read_label, symbol_name
 from symbolic.terms.binding import bare
-from symbolic.terms.nodes import REALS, And, Apply, Bind, Member, Sym, Term, lift
+from symbolic.terms.nodes import REALS, And, Apply, Bind, Member, Num, Rel, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput
 
 
 def given(*statements: Formula, example: Mapping[str, Formula] | None = None) -> Context:
     """The conditions of a derivation: given("a > 0", "b > 0").calc(...)."""
     return Context().given(*statements, example=example)
+
+
+def _is_bound(claim: Term) -> bool:
+    """Whether it only compares real symbols and numbers, as 0 < mu and a <= b do."""
+    is_order = isinstance(claim, Rel) and claim.op in ("<", "<=", ">", ">=")
+    return is_order and all(isinstance(side, Sym | Num) for side in claim.children)
 
 
 def _with_bare_vectors(term: Term) -> Term:
@@ -91,19 +98,25 @@ class Context:
         Unknown functions cannot be sampled, so `example`, such as {"u(x)": "x^2"}, names some that
         fit. The numerical checks use them; the proof does not.
         """
-        from symbolic.numeric import witness
-
         texts = [statement for statement in statements if isinstance(statement, str)]
         terms, scope = read_givens(texts, self.scope)
         terms = tuple(self._as_meant(*pair, scope) for pair in zip(terms, texts, strict=True))
         terms += tuple(self.read(s) for s in statements if not isinstance(s, str))
         more = replace(self, stated=self.stated + terms, scope=scope.including(*terms))
         more = replace(more, example=self.example + tuple(more._functions(example or {})))
-        concrete = [exemplified(statement, more.example) for statement in more.stated]
-        if Facts.of(more.stated).contradictory or witness(concrete) is None:
+        if not more._can_hold():
             listed = "; ".join(map(plain, more.stated))
             raise BadInput(f"No values were found that satisfy all the givens: {listed}.")
         return more
+
+    def _can_hold(self) -> bool:
+        if Facts.of(self.stated).contradictory:
+            return False
+        if all(map(_is_bound, claims(And(self.stated)))):  # for these the kernel's test is exact
+            return True
+        from symbolic.numeric import witness
+
+        return witness([exemplified(given, self.example) for given in self.stated]) is not None
 
     def _functions(self, example: Mapping[str, Formula]) -> Iterable[tuple[Term, Term]]:
         for head, formula in example.items():
@@ -170,14 +183,14 @@ class Context:
         for part in parts:
             text = prose(part, scope) if isinstance(part, str) else part
             blocks += text.parts if isinstance(text, Derivation) else [text]
-        claims = tuple(claim for d in tuple(shows) or inner[-1:] for claim in d.claims)
+        shown = tuple(claim for d in tuple(shows) or inner[-1:] for claim in d.claims)
         cites = tuple(dict.fromkeys(cited for d in inner for cited in d.cites))
         general = frozenset[str]().union(*(d.general for d in inner))
         answer = None if result is None else self.read(result)
         derivation = Derivation(
             self.stated,
             tuple(blocks),
-            claims,
+            shown,
             answer,
             prose(lead, scope),
             cites,

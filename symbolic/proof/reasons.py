@@ -26,6 +26,7 @@ from symbolic.terms.nodes import (
     Sym,
     Term,
     call,
+    rel,
 )
 
 Z = Sym("z")
@@ -98,11 +99,12 @@ def givens_used(before: Term, after: Term, givens: tuple[Term, ...]) -> Iterator
     """The given equations that show in the step, and without which it would not hold."""
     for given in givens:
         if _is_traded(given, before, after):
+            # Its left side may be needed only for its sign.
+            sign = rel(_unquantified(given).children[0], ">", 0)
+            others = [other for other in givens if other != given]
             with suppress(Refusal):
-                if (
-                    Facts.of(other for other in givens if other != given).normal(before - after)
-                    == ZERO
-                ):
+                weaker = Facts.of(others + [sign] * Facts.of(givens).holds(sign))
+                if weaker.normal(before - after) == ZERO:
                     continue
             yield _unquantified(given)
 
@@ -178,8 +180,12 @@ def _changes(before: Term, after: Term) -> Iterator[Prose]:
         yield (RECURRENCE,)
 
 
-def _uses(term: Term, name: str) -> int:
-    return term.key.count(f"Call({name!r}")
+def _uses(term: Term, name: str) -> tuple[bool, bool]:
+    """Whether the term calls the function at all, and whether it does so outside every binder."""
+    if isinstance(term, Call) and term.name == name:
+        return True, True
+    parts = [_uses(child, name) for child in term.children if repr(name) in child.key]
+    return any(p[0] for p in parts), any(p[1] for p in parts) and not isinstance(term, Bind)
 
 
 def _singled_out(binders: list[Bind]) -> list[Term]:
@@ -202,16 +208,17 @@ def _moved_ends(old: list[Bind], new: list[Bind]) -> Iterator[Prose]:
     """Whether terms have left or joined the ends of a sum or product."""
     ranges = [{b.domain for b in side if isinstance(b.domain, Range)} for side in (old, new)]
     gone, come = sorted(ranges[0] - ranges[1]), sorted(ranges[1] - ranges[0] or ranges[1])
+    moves: dict[Term, list[str]] = {ONE: [], -ONE: []}
     for was, now in product(gone, come):
         with suppress(Refusal):
             growth = was.low - now.low, now.high - was.high
-            first, last = (Facts.of(()).normal(terms) for terms in growth)
-            ends = " and ".join(["first"] * (first != ZERO) + ["last"] * (last != ZERO))
-            terms = f"the {ends} term" + "s" * (" " in ends)
-            if {first, last} <= {ZERO, ONE}:
-                yield (f"bring in {terms}",)
-            elif {first, last} <= {ZERO, -ONE}:
-                yield (f"take out {terms}",)
+            for end, terms in zip(("first", "last"), growth, strict=True):
+                moves.get(Facts.of(()).normal(terms), []).append(end)
+    for verb, ends in ("bring in", moves[ONE]), ("take out", moves[-ONE]):
+        if ends and not all(moves.values()):
+            yield (
+                f"{verb} the {'first and last terms' if len(set(ends)) > 1 else ends[0] + ' term'}",
+            )
 
 
 def _same_arguments(before: Term, after: Term, name: str) -> bool:
@@ -239,7 +246,8 @@ def _manner(before: Term, after: Term) -> Prose:
             return (f"split the {op}",)
         if had > has > 0 and op != "integral" and height(after) == height(before):
             return (f"combine the {op}s",)
-    if len(old) == len(new) == 1 and _outside(after) > _outside(before):
+    is_lighter = len(old) == len(new) > 0 and old[0].op != "product" and old[0].body != new[0].body
+    if is_lighter and _outside(after) > _outside(before):
         return (f"take constants out of the {old[0].op}",)
     if _repeated_bases(before) - _repeated_bases(after):
         return ("collect the powers",)

@@ -10,7 +10,6 @@ from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import Linearity, Shift, Swap
 from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise
 from symbolic.kernel.statements import claims, is_improper, negation
-from symbolic.numeric import Budget, examine
 from symbolic.proof.tools import (
     Givens,
     algebra,
@@ -157,6 +156,8 @@ class _Search:
 
 def _fails_somewhere(goal: Term, givens: Givens) -> bool:
     """A glance at some numbers, which spares the search for a proof of a wrong guess."""
+    from symbolic.numeric import Budget, examine
+
     if is_improper(And((goal, *givens))):
         return False
     return examine(goal, givens, 1, Budget(GLANCE), arb).status == Status.REFUTED
