@@ -2,18 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from symbolic.checking import distributions
+from symbolic.checking.deciding import allowance, decide
 from symbolic.checking.distributions import is_distribution
-from symbolic.checking.judging import ORDER, judge
+from symbolic.checking.judging import ORDER, best, judge
 from symbolic.checking.proofs import Givens
 from symbolic.checking.proportion import label_variables, likely_variables
-from symbolic.checking.verdict import Verdict
+from symbolic.checking.rounding import is_rounded
+from symbolic.checking.verdict import RIGHT, Verdict, undecided
 from symbolic.numeric import Finding
-from symbolic.syntax import Scope, is_statement
+from symbolic.syntax import Scope, is_statement, plain
 from symbolic.terms.densities import DENSITIES
 from symbolic.terms.nodes import And, Apply, Call, Index, Member, Rel, Sym, Term, Tuple
 from symbolic.terms.outcomes import Status
@@ -32,20 +35,47 @@ class Comparison:
 
     def _judge(self, left: Term, right: Term, relation: str = "", extra: Givens = ()) -> Verdict:
         key = self.key
-        variables = (
-            key.variables or label_variables(key.label, left) or label_variables(self.label, left)
+        relation, givens = relation or key.relation, key.givens + extra
+        choices: list[Sequence[str]] = [key.variables]
+        if relation in ("propto", "plus_constant") and not key.variables:
+            choices = label_variables(key.label or self.label, left, givens)
+        seconds = self.seconds / len(choices)
+        return best(
+            judge(left, relation, right, givens, variables=x, seconds=seconds, names=NAMES)
+            for x in choices
         )
-        return judge(
-            left, relation or key.relation, right, key.givens + extra,
-            variables=variables, seconds=self.seconds, names=NAMES,
-        )  # fmt: skip
 
     def of(self, expected: Term, answer: Term) -> Verdict:
         if is_statement(expected) or is_statement(answer):
             return self._statements(expected, answer)
         if is_distribution(expected) or is_distribution(answer):
             return self._distributions(expected, answer)
-        return self._judge(expected, answer)
+        verdict = self._judge(expected, answer)
+        if verdict.status is Status.REFUTED and self._is_near_enough(expected, answer):
+            return Verdict(Status.TESTED, f"Equal to {self.key.digits} significant digits.")
+        return verdict
+
+    def _is_near_enough(self, expected: Term, answer: Term) -> bool:
+        if not (digits := self.key.digits):
+            return False
+        ours, theirs = (x.items if isinstance(x, Tuple) else (x,) for x in (expected, answer))
+        return len(ours) == len(theirs) and all(
+            is_rounded(a, b, digits, shown=False) or self._judge(a, b).correct
+            for a, b in zip(ours, theirs, strict=True)
+        )
+
+    def qualified(self, verdict: Verdict, answer: Term, conditions: Givens) -> Verdict:
+        """No verdict rests on a function that nothing explains, or on a condition of its own."""
+        if verdict.status is Status.REFUTED:
+            known = self.key.scope.functions | self.key.scope.symbols
+            for part in answer.walk() if not is_statement(answer) else ():
+                if isinstance(part, Apply) and not part.function.free <= known:
+                    return undecided(f"Nothing says what {plain(part)} is.")
+        elif verdict.correct and conditions:
+            claim = And(conditions)
+            if decide(claim, self.key.givens, allowance(self.seconds / 4)).status not in RIGHT:
+                return undecided(f"The formula is right, but the givens do not say {plain(claim)}.")
+        return verdict
 
     def _statements(self, expected: Term, answer: Term) -> Verdict:
         if is_statement(expected):
@@ -111,7 +141,7 @@ class Comparison:
             verdicts.append(self._judge(*sides, extra=self._support(named, point)))  # type: ignore[misc]
         kinds = ("a distribution", "a value")[:: 1 if named is expected else -1]
         fallback = _mismatch(f"The key is {kinds[0]}, and this is {kinds[1]}.")
-        return max(verdicts, key=lambda verdict: ORDER.index(verdict.status), default=fallback)
+        return best(verdicts or [fallback])
 
     def _support(self, named: Term, point: Term) -> Givens:
         if not isinstance(point, Sym) or point.name in And(self.key.givens).free:
@@ -141,6 +171,8 @@ def _mismatch(detail: str) -> Verdict:
 
 
 def _is_name(term: Term, scope: Scope) -> bool:
+    if isinstance(term, Sym):
+        return term.name not in scope.symbols
     return isinstance(term, Apply) and not term.function.free <= scope.functions
 
 

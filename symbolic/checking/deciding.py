@@ -11,7 +11,7 @@ from symbolic.checking.proofs import (
     is_proved_in_closed_form,
     remainder,
 )
-from symbolic.numeric import FULL, Budget, Finding, examine, witness
+from symbolic.numeric import FULL, Budget, Finding, examine, points, witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.syntax import plain
 from symbolic.syntax.vocabulary import QUANTITIES
@@ -35,7 +35,9 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
         return _unless_opaque(first, statement)
     if not first.points and witness(givens) is None:
         return Finding(Status.UNDECIDED, reason="no values were found that satisfy the givens")
-    if is_algebra(statement, givens):
+    if first.diverged:
+        return _unless_opaque(_divergent(statement, givens, budget, unknown), statement)
+    if is_algebra(statement, givens, budget):
         return Finding(Status.PROVED)
     # Whichever is likely to be cheaper comes first: the search for a proof, or the full test.
     costly = is_estimated(statement)
@@ -50,20 +52,35 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
         if not costly and is_proved_in_closed_form(statement, givens, budget):
             return Finding(Status.PROVED)
         finding = _by_remainder(statement, givens, budget) or finding
+    return _unless_opaque(_unless_divergent(finding), statement)
+
+
+def _divergent(statement: Term, givens: Givens, budget: Budget, unknown: str) -> Finding:
+    """The kernel lets two infinite sides be equal, so it is not asked."""
+    return _unless_divergent(examine(statement, givens, FULL, budget, arb, unknown))
+
+
+def _unless_divergent(finding: Finding) -> Finding:
     if finding.status is Status.TESTED and finding.diverged:
         return Finding(Status.UNDECIDED, reason="both sides diverge for some of the values allowed")
-    return _unless_opaque(finding, statement)
+    return finding
 
 
 def _by_remainder(statement: Term, givens: Givens, budget: Budget) -> Finding | None:
     """A difference too small to see beside the two sides shows once it stands alone."""
-    rest = remainder(statement, givens)
+    rest = remainder(statement, givens, budget)
     if rest is None or rest == ZERO or is_estimated(rest) or not isinstance(statement, Rel):
         return None
     finding = examine(Rel(statement.op, rest, ZERO), givens, 6, budget, arb)
-    if finding.status is not Status.REFUTED or finding.gap is None:
-        return None
-    return replace(finding, left=None, right=None)
+    if finding.status is Status.REFUTED and finding.gap is not None:
+        return replace(finding, left=None, right=None)
+    if statement.op == "=" and is_algebra(Rel("!=", rest, ZERO), givens, budget):
+        point = next(points(givens, [statement]), {})
+        shown = {name: x for name, x in point.items() if name in statement.free}
+        return Finding(
+            Status.REFUTED, counterexample=shown, reason=f"the two differ by {plain(rest)}"
+        )
+    return None
 
 
 def _unless_opaque(finding: Finding, statement: Term) -> Finding:

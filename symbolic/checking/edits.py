@@ -5,11 +5,13 @@ from itertools import combinations
 
 from symbolic.numeric.breaks import factors
 from symbolic.present.page import Prose
-from symbolic.terms.binding import places, replace, replace_at
+from symbolic.terms.binding import Path, replace, replace_at
 from symbolic.terms.nodes import (
     ONE,
     ZERO,
     Add,
+    Apply,
+    At,
     Bind,
     Call,
     Div,
@@ -30,7 +32,7 @@ MARK = Sym("%mark")
 
 
 def edits(answer: Term, expected: Term) -> Iterator[Edit]:
-    spots = list(places(answer))
+    spots = list(_spots(answer))
     yield "sign", ("Check the sign. ",), _negated(answer)
     for path, part in spots:
         for new in _regrouped(part):
@@ -45,8 +47,8 @@ def edits(answer: Term, expected: Term) -> Iterator[Edit]:
         swapped = replace(replace(replace(answer, a, MARK), b, a), MARK, b)
         yield "swap", (a, " and ", b, " seem to be swapped. "), swapped
     for path, part in spots:
-        for new in _off_by_one(part):
-            yield "off_by_one", ("It is off by one. ",), replace_at(answer, path, new)
+        for what, new in _off_by_one(part):
+            yield "off_by_one", (f"{what} is off by one. ",), replace_at(answer, path, new)
     if isinstance(answer, Div):
         yield "reciprocal", ("It is upside down. ",), Div(answer.denominator, answer.numerator)
     for a in ours:
@@ -65,8 +67,17 @@ def edits(answer: Term, expected: Term) -> Iterator[Edit]:
         yield "factor", ("The factor ", factor, " is missing. "), product
 
 
+def _spots(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
+    """The parts that an edit may replace: not the name of a vector, function or bound variable."""
+    yield path, term
+    if not isinstance(term, At):
+        for position, child in enumerate(term.children):
+            if position or not isinstance(term, Bind | Index | Apply):
+                yield from _spots(child, (*path, position))
+
+
 def _symbols(term: Term) -> list[Term]:
-    vectors = {part.base for part in term.walk() if isinstance(part, Index)}
+    vectors = {part.children[0] for part in term.walk() if isinstance(part, Index | Apply | At)}
     found = (
         part for part in term.walk() if isinstance(part, Sym | Index) and part.free <= term.free
     )
@@ -105,16 +116,27 @@ def _with_other_sign(term: Term) -> Iterator[Term]:
             yield Call("exp", (_negated(x),))
 
 
-def _off_by_one(term: Term) -> Iterator[Term]:
+def _off_by_one(term: Term) -> Iterator[tuple[str, Term]]:
+    match term:
+        case Pow(base, exponent):
+            for new in _neighbours(exponent):
+                yield "An exponent", base if new == ONE else Pow(base, new)
+        case Range(low, high):
+            ends = [(x, high) for x in _neighbours(low)] + [(low, x) for x in _neighbours(high)]
+            yield from (("A limit", Range(*pair)) for pair in ends)
+    yield from (("One part", new) for new in _neighbours(term))
+
+
+def _neighbours(term: Term) -> list[Term]:
     match term:
         case Num(value) if value.denominator == 1:
-            yield from (lift(value + step) for step in (1, -1))
-        case Add((*rest, last)) if last in (ONE, -ONE):
-            yield _sum(tuple(rest))
+            return [lift(value + 1), lift(value - 1)]
+        case Add((*rest, Num(value) | Neg(Num(value)) as last)) if value.denominator == 1:
+            shifts = ((value if isinstance(last, Num) else -value) + step for step in (-1, 1))
+            return [_sum((*rest, lift(n)) if n else tuple(rest)) for n in shifts]
         case Add() | Sym() | Index():
-            yield from (term + 1, term - 1)
-        case Range(low, high) if not isinstance(high, Num | Sym | Add):
-            yield Range(low + 1, high)
+            return [term + 1, term - 1]
+    return []
 
 
 def _regrouped(term: Term) -> Iterator[Term]:

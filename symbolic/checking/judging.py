@@ -4,12 +4,13 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from symbolic.checking.deciding import SECONDS, allowance, decide
-from symbolic.checking.proofs import Givens
+from symbolic.checking.proofs import Givens, worked_out
 from symbolic.checking.proportion import CONSTANT, FACTOR, up_to
 from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import RIGHT, Verdict
 from symbolic.numeric import Budget, Finding, witness
 from symbolic.numeric.compiler import SIGNS
+from symbolic.numeric.plan import claims, peeled
 from symbolic.numeric.sampling import space_of
 from symbolic.numeric.words import sentence, spelled_point
 from symbolic.terms.nodes import And, Rel, Term, Tuple
@@ -56,6 +57,11 @@ def judge(
 
 def worst(statuses: Iterable[Status]) -> Status:
     return min(statuses, key=ORDER.index, default=Status.PROVED)
+
+
+def best(verdicts: Iterable[Verdict]) -> Verdict:
+    """The verdict on the kindest of several readings."""
+    return max(verdicts, key=lambda verdict: ORDER.index(verdict.status))
 
 
 def _verdict(finding: Finding, relation: str, right: Term, detail: str = "") -> Verdict:
@@ -164,13 +170,23 @@ def _logical(
     return _verdict(min(findings, key=lambda f: ORDER.index(f.status)), relation, right)
 
 
+def _is_bound(claim: Term) -> bool:
+    return getattr(peeled(claim)[1], "op", "=") != "="
+
+
 def _follows(premise: Term, conclusion: Term, givens: Givens, budget: Budget) -> Finding:
     """An equation may have several families of solutions, so it is solved for each symbol in turn."""
-    assumed = (*givens, premise)
-    if witness(assumed) is None:
-        return Finding(
-            Status.UNDECIDED, reason="no values were found at which the earlier statement holds"
-        )
+    premise = worked_out(premise, givens, budget)
+    if witness(assumed := (*givens, premise)) is None:
+        # A wrong line may have no solution in range, and the next still be a fair step from it.
+        rough = tuple(claim for given in givens for claim in claims(given) if not _is_bound(claim))
+        if (
+            rough != givens
+            and (found := _follows(premise, conclusion, rough, budget)).status in RIGHT
+        ):
+            return found
+        reason = "no values were found at which the earlier statement holds"
+        return Finding(Status.UNDECIDED, reason=reason)
     finding = decide(conclusion, assumed, budget)
     last = premise.parts[-1] if isinstance(premise, And) and premise.parts else premise
     if finding.status is Status.TESTED and isinstance(last, Rel) and last.op == "=":

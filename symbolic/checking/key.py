@@ -6,21 +6,16 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from itertools import islice
 
+from symbolic.checking.answer import allowing_constants, read_answer
 from symbolic.checking.comparison import Comparison
 from symbolic.checking.deciding import SECONDS
-from symbolic.checking.judging import judge
-from symbolic.checking.question import Formula, as_term, listed, read_question
+from symbolic.checking.question import Formula, listed, read_question
 from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import Verdict, unreadable
 from symbolic.numeric import NoValue, evaluate, points
-from symbolic.syntax import Scope, split_label, symbol_name
-from symbolic.terms.nodes import (
-    Bind,
-    Range,
-    Term,
-    Tuple,
-)
-from symbolic.terms.outcomes import BadInput, Status
+from symbolic.syntax import Scope, symbol_name
+from symbolic.terms.nodes import Bind, Range, Term, Tuple
+from symbolic.terms.outcomes import BadInput
 
 RELATIONS = {None: "=", "factor": "propto", "constant": "plus_constant"}
 
@@ -44,43 +39,30 @@ class Key:
         if digits is not None and not 1 <= digits <= 100:
             raise BadInput(f"digits is a number from 1 to 100, not {digits!r}.")
         self.givens, found = read_question(listed(given), expected)
-        self.label, self.term = self._read(expected, scope or found)
-        self.scope = (scope or found).including(self.term)
+        self.label, self.term, conditions = read_answer(expected, scope or found)
+        self.givens += conditions
+        self.scope = (scope or found).including(self.term, *conditions)
         self.relation, self.digits = RELATIONS[up_to], digits
         if isinstance(expected, str) and up_to is None and self.label and _is_proportion(expected):
             self.relation = "propto"
+        if self.relation != "=":
+            self.scope = allowing_constants(self.scope)
         self.variables = tuple(map(symbol_name, listed(variables)))
         if missing := [name for name in self.variables if name not in self.term.free]:
             raise BadInput(f"The variable {missing[0]} is not in the expected answer.")
 
-    @staticmethod
-    def _read(formula: Formula, scope: Scope) -> tuple[Term | None, Term]:
-        if isinstance(formula, str):
-            return split_label(formula, scope)
-        if isinstance(formula, tuple | list):
-            return None, Tuple(tuple(Key._read(item, scope)[1] for item in formula))
-        return None, as_term(formula)
-
     def read(self, answer: Formula) -> Term:
         """The answer without its label. Raises `BadInput` if it is no formula."""
-        return self._read(answer, self.scope)[1]
+        return read_answer(answer, self.scope).term
 
     def judge(self, answer: Formula, seconds: float = SECONDS) -> Verdict:
         try:
-            label, term = self._read(answer, self.scope)
+            label, term, conditions = read_answer(answer, self.scope)
         except BadInput as error:
             return unreadable(error)
-        verdict = Comparison(self, label, seconds).of(self.term, _in_order(self.label, label, term))
-        if self.digits and verdict.status is Status.REFUTED and self._is_near_enough(term):
-            return Verdict(Status.TESTED, f"Equal to {self.digits} significant digits.", term)
-        return replace(verdict, term=term)
-
-    def _is_near_enough(self, answer: Term) -> bool:
-        ours, theirs = (x.items if isinstance(x, Tuple) else (x,) for x in (self.term, answer))
-        return len(ours) == len(theirs) and all(
-            is_rounded(a, b, self.digits or 0, shown=False) or judge(a, "=", b, self.givens).correct
-            for a, b in zip(ours, theirs, strict=True)
-        )
+        comparison = Comparison(self, label, seconds)
+        verdict = comparison.of(self.term, _in_order(self.label, label, term))
+        return replace(comparison.qualified(verdict, term, conditions), term=term)
 
     def is_rounded(self, answer: Term) -> bool:
         """Whether a wrong answer is the key's value, rounded to two digits or more."""

@@ -2,12 +2,12 @@
 
 from symbolic.checking.deciding import is_opaque
 from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import Apply, Bind, Index, Sym, Term
+from symbolic.terms.nodes import Apply, At, Bind, Index, Sym, Term, derivative
 
 
 class Names:
-    def __init__(self) -> None:
-        self.values: dict[Term, Term] = {}
+    def __init__(self, values: dict[Term, Term] | None = None) -> None:
+        self.values = values or {}
 
     def define(self, label: Term, value: Term) -> None:
         self.values[label] = value
@@ -29,10 +29,22 @@ class Names:
             )
         return term if isinstance(term, Apply) and is_opaque(term) else term.map(self.written_out)
 
+    def _slope(self, label: Apply, value: Term, term: Term) -> Term | None:
+        """M''(0), where M(t) is defined."""
+        match label, term:
+            case Apply(Sym(name), (Sym() as t,), ()), Apply(Sym(primed), (point,), ()):
+                if primed != name == primed.rstrip("'"):
+                    for _ in range(len(primed) - len(name) - 1):
+                        value = derivative(value, t)
+                    return Bind("derivative", t, At(self.written_out(point)), value)
+        return None
+
     def _instance(self, label: Apply | Index, value: Term, term: Term) -> Term | None:
         head, *slots = label.children
         if isinstance(label, Apply) and is_opaque(label):
             return None
+        if isinstance(label, Apply) and (slope := self._slope(label, value, term)):
+            return slope
         if term == head and isinstance(label, Apply):
             return value
         if (

@@ -3,7 +3,7 @@
 Either holds just when the sides change alike between two values of the variables, x and x'.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from flint import arb
@@ -19,13 +19,15 @@ from symbolic.terms.nodes import ZERO, Add, And, Apply, Call, Const, Mul, Pow, R
 from symbolic.terms.outcomes import Status
 
 FACTOR, CONSTANT = "factor", "constant"
+DATA = frozenset("xyt")  # the customary names
 
 
 def up_to(
     kind: str, left: Term, right: Term, variables: Iterable[str], givens: Givens, budget: Budget
 ) -> tuple[Finding, list[str]]:
     """The finding, and the variables that it is about. If none are named, they are inferred."""
-    if names := sorted(variables):
+    sizes = space_of(givens, [left, right]).roles.sizes
+    if names := sorted(set(variables) - sizes or variables):
         return _in(kind, left, right, names, givens, budget), names
     likely = likely_variables(left, givens)
     finding = _in(kind, left, right, likely, givens, budget)
@@ -81,7 +83,7 @@ def likely_variables(term: Term, givens: Givens) -> list[str]:
     )
     real = free - plan.whole - plan.roles.counters
     shapes = frozenset[str]().union(*(x.free for x in _shapes(term)))
-    data = {name for name in plan.roles.vectors if name in ("x", "y", "t")}
+    data = plan.roles.vectors & DATA
     return sorted(real - shapes - data or real - shapes or real or free or term.free)
 
 
@@ -103,11 +105,13 @@ def _only_drops(left: Term, right: Term) -> bool:
     return ours < theirs
 
 
-def label_variables(label: Term | None, term: Term) -> list[str]:
-    """The variable is mu in p(mu | D), and in p(D | mu) as well, since D is not in the term."""
+def label_variables(label: Term | None, term: Term, givens: Givens) -> list[Sequence[str]]:
+    """What a label may mean the variables to be: mu in p(mu | D), and either in p(x | mu)."""
     for part in label.walk() if label else ():
         if isinstance(part, Apply):
-            return sorted(
-                Tuple(part.args).free & term.free or Tuple(part.conditions).free & term.free
-            )
-    return []
+            plan = space_of(givens, [term]).plan
+            inside, beyond = (Tuple(x).free & term.free for x in (part.args, part.conditions))
+            is_data = inside <= plan.whole | plan.roles.sizes | DATA
+            choices = [inside, beyond - plan.whole] if is_data else [inside]
+            return [sorted(x) for x in choices if x - plan.roles.sizes] or [()]
+    return [()]

@@ -84,6 +84,10 @@ def _written(x: Any) -> Any:
     return list(map(_written, x)) if isinstance(x, list) else str(x)
 
 
+def undecided(detail: str) -> Verdict:
+    return Verdict(Status.UNDECIDED, "Undecided.", detail=detail)
+
+
 def unreadable(error: BadInput) -> Verdict:
     reason, _, pointer = str(error).partition("\n")
     return Verdict(Status.UNREADABLE, "Unreadable.", detail=reason, pointer=pointer)

@@ -6,14 +6,16 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from symbolic.checking.following import Follower, Link
+from symbolic.checking.answer import allowing_constants, sample_means
+from symbolic.checking.following import STEP, Follower, Link
 from symbolic.checking.judging import worst
+from symbolic.checking.names import Names
 from symbolic.checking.question import Formula, listed, read_question
 from symbolic.checking.reports import Rendered
 from symbolic.checking.verdict import RIGHT, Verdict, unreadable
 from symbolic.present.page import Block, Chain, Line, Page, Prose
 from symbolic.syntax import Scope, Unreadable, read_working
-from symbolic.terms.nodes import Rel, Term
+from symbolic.terms.nodes import And, Rel, Sym, Term
 from symbolic.terms.outcomes import BadInput, Status
 
 MOST_LINKS = 200
@@ -85,8 +87,8 @@ class Working(Rendered):
             if link.left is None or link.term is None:
                 last = None
                 continue
-            reason = (f"link {link.number}" + f", {link.role}" * bool(link.role),)
-            if link.role == "from the last equation" and last:
+            reason = (_note(link),)
+            if link.role == STEP and last:
                 line = Line(
                     "implies", Rel(link.relation, link.left, link.term), reason, link.status
                 )
@@ -120,6 +122,12 @@ class Working(Rendered):
         return f"<Working: {self.summary}>"
 
 
+def _note(link: Link) -> str:
+    if link.role in ("", STEP) and link.correct:
+        return f"link {link.number} {'follows' if link.role else 'holds'}"
+    return f"link {link.number}" + f", {link.role}" * (link.role not in ("", STEP))
+
+
 def check_working(
     text: str,
     given: Formula | Iterable[Formula] = (),
@@ -141,7 +149,7 @@ def check_working(
         if error.text != text:
             raise
         return Working((), read_question(given, "")[0], unreadable(error))
-    chains = read_working(text, scope := scope or found)
+    chains = read_working(text, scope := allowing_constants(scope or found))
     if labels := [
         c.members[0].term for c in chains[:-1] if c.members[0].is_label and c.members[0].term
     ]:
@@ -154,5 +162,7 @@ def check_working(
             else "There is no = or other relation sign."
         )
         return Working((), givens, unreadable(BadInput(reason)))
-    follower = Follower(text, givens, listed(variables), seconds)
-    return Working(tuple(follower.links(chains)), givens, follower.problem)
+    means = sample_means(scope, And((*givens, *labels)).free)
+    names = Names({Sym(name): mean for name, mean in means.items()})
+    follower = Follower(text, givens, names, listed(variables), seconds)
+    return Working(tuple(follower.links(chains)), givens, follower.problem(chains))

@@ -7,19 +7,33 @@ from itertools import combinations, pairwise
 
 from flint import arb, fmpq
 
+from symbolic.numeric import breaks
 from symbolic.numeric.calculus import limit, slope
 from symbolic.numeric.compiler import Closure, Compiler, Values, failing, weight
 from symbolic.numeric.failures import Exhausted, NoValue, Undefined, Unevaluated
 from symbolic.numeric.functions import exp, larger, ln, smaller
 from symbolic.numeric.integrals import bound, integral
-from symbolic.numeric.numbers import ONE, ZERO, Number, Real, ordinary, sign, trimmed, whole
+from symbolic.numeric.numbers import (
+    ONE,
+    ZERO,
+    Huge,
+    Number,
+    Real,
+    floor,
+    ordinary,
+    sign,
+    trimmed,
+    whole,
+)
 from symbolic.numeric.quadrature import Function, integrate
 from symbolic.numeric.separable import over_sample, over_simplex
 from symbolic.numeric.series import series
+from symbolic.numeric.tolerances import MOST_EXACT
 from symbolic.numeric.vectors import Vector, padded
 from symbolic.numeric.work import spend, steps_left
 from symbolic.terms.binding import fresh
 from symbolic.terms.nodes import (
+    INFINITY,
     Apply,
     At,
     Bind,
@@ -90,12 +104,32 @@ def _over_range(compiler: Compiler, term: Bind, domain: Range) -> Closure:
         for part in varying
     )
 
-    def endless(f: Function, low: float, high: float) -> Number:
+    turns = [
+        bound(compiler, term, x)
+        for x in (breaks.corners(term.body) if INFINITY.key in domain.key else ())
+        if term.variable.name in x.free and x.free <= term.body.free
+    ]
+
+    def onward(values: Values, f: Function, start: int, side: int) -> Number:
+        """The terms up to the last change of formula tell nothing of those after it."""
+        found = [
+            x
+            for turn in turns
+            for x in breaks.roots(real, _mirrored(turn(values), side), fmpq(start), math.inf)
+        ]
+        steady = floor(max(found)) + 2 if found else start
+        if steady - start > LONGEST:
+            raise Unevaluated("a series changes its formula too far out")
+        f = _mirrored(f, side)
+        first = _fold(real, "sum", map(f, map(fmpq, range(start, steady))))
+        return first + series(real, f, steady, smooth, cheap)
+
+    def endless(values: Values, f: Function, low: float, high: float) -> Number:
         if low == -math.inf and high == math.inf:
-            return endless(f, low, -1) + endless(f, 0, high)
-        if low == -math.inf:
-            return series(real, lambda k: f(-k), -int(high), smooth, cheap)
-        return series(real, f, int(low), smooth, cheap)
+            return onward(values, f, 1, -1) + onward(values, f, 0, 1)
+        return (
+            onward(values, f, -int(high), -1) if high < math.inf else onward(values, f, int(low), 1)
+        )
 
     def total(values: Values) -> Number:
         (low, high), f = span(values), body(values)
@@ -107,12 +141,16 @@ def _over_range(compiler: Compiler, term: Bind, domain: Range) -> Closure:
             if cheap and real is arb and op in ("sum", "product") and high - low < 1 << 200:
                 return _enclosed(op, f, low, high)
         elif op == "sum":
-            return endless(f, low, high)
+            return endless(values, f, low, high)
         elif op == "product":
-            return exp(real, endless(lambda k: _log_of_factor(real, f(k)), low, high))
+            return exp(real, endless(values, lambda k: _log_of_factor(real, f(k)), low, high))
         raise Unevaluated(f"a {op} has too many terms")
 
     return total
+
+
+def _mirrored(f: Function, side: int) -> Function:
+    return f if side > 0 else lambda k: f(-k)
 
 
 def _log_of_factor(real: Real, factor: Number) -> Number:
@@ -132,6 +170,8 @@ def _enclosed(op: str, f: Function, low: int, high: int) -> Number:
             k += length
     except NoValue:
         raise Unevaluated(f"a {op} has too many terms") from None
+    if op == "product" and total > MOST_EXACT and total.rad() > 1:  # its ball would reach zero
+        return Huge(1, min(float(total.lower()), 1e300))
     return total if op == "sum" else exp(arb, total)
 
 

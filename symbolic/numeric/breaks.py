@@ -1,6 +1,6 @@
 """Where a term may have a corner, a jump or a pole."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import combinations, pairwise
 
@@ -98,18 +98,26 @@ def is_linear(term: Term, name: str) -> bool:
     return not term.children
 
 
+def landmarks(term: Term) -> list[fmpq]:
+    """The numbers in it, with both signs: a narrow feature most likely lies at one of them."""
+    values = dict.fromkeys(part.value for part in term.walk() if isinstance(part, Num))
+    return [s * fmpq(x.numerator, x.denominator) for x in list(values)[:8] for s in (1, -1)]
+
+
 def linear_root(g: Function) -> list[fmpq]:
     at_zero = g(ZERO)
     rise = g(fmpq(1)) - at_zero
     return [middle(-at_zero / rise)] if sign(rise) else []
 
 
-def roots(real: Real, g: Function, low: End, high: End) -> Iterator[fmpq]:
+def roots(
+    real: Real, g: Function, low: End, high: End, also: Iterable[fmpq] = ()
+) -> Iterator[fmpq]:
     """Where g changes sign, as far as a grid that crowds towards both ends can tell."""
     seen = []
-    for u in GRID:
+    grid = [abscissa(real, low, high, real(rational(u)))[0] for u in GRID]
+    for x in {*grid, *(x for x in also if min(grid) < x < max(grid))}:
         spend(10)
-        x = abscissa(real, low, high, real(rational(u)))[0]
         try:
             seen.append((x, middle(g(x))))
         except Exhausted:

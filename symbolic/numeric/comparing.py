@@ -40,6 +40,10 @@ class Reading(NamedTuple):
     right: Number = None
     gap: Number = None
 
+    @property
+    def is_exact(self) -> bool:
+        return type(self.gap) is fmpq
+
 
 Test = Callable[[Values], Reading]
 

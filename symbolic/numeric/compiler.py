@@ -144,6 +144,8 @@ class Compiler:
         return failing(Unevaluated, "this is not a single number")
 
     def _density(self, name: str, args: tuple[Term, ...]) -> Closure:
+        if len(args) < DENSITIES[name].__code__.co_argcount:
+            return failing(Unevaluated, "a distribution is not a single number")
         try:
             formula = self._number(DENSITIES[name](*args))
         except ValueError as problem:

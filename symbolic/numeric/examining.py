@@ -2,22 +2,23 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain
+from enum import Enum, auto
 from typing import Any
 
-from symbolic.numeric.comparing import Outcome, Reading, Test, is_estimated, tester
+from symbolic.numeric.comparing import Outcome, Reading, is_estimated, tester
 from symbolic.numeric.compiler import Values
 from symbolic.numeric.failures import Diverges, NoValue, OutsideDomain, Undefined
+from symbolic.numeric.hiding import hidden_bits
 from symbolic.numeric.numbers import Real
-from symbolic.numeric.probing import at_breaks, hidden_bits
+from symbolic.numeric.probing import at_breaks
 from symbolic.numeric.sampling import MILD_POINTS, Space, space_of
-from symbolic.numeric.tolerances import CLOSED
+from symbolic.numeric.tolerances import CLOSED, ESTIMATED, HIGHEST
 from symbolic.numeric.values import outward, shown, watched
 from symbolic.numeric.words import said, sentence, spelled, spelled_point
-from symbolic.numeric.work import Budget, working
+from symbolic.numeric.work import Budget, extra_bits, working
 from symbolic.terms.binding import body_at, fresh
 from symbolic.terms.nodes import And, Bind, Interval, Member, Term
 from symbolic.terms.outcomes import Status
@@ -47,10 +48,8 @@ class Finding:
             return sentence(self.reason)
         where = f"at {spelled_point(self.counterexample)} " if self.counterexample else ""
         if self.left is None or self.right is None:
-            differ = (
-                f"the two differ by {spelled(abs(self.gap))}" if self.gap else "it does not hold"
-            )
-            return sentence(where + differ)
+            differ = self.gap and f"the two differ by {spelled(abs(self.gap))}"
+            return sentence(where + (differ or self.reason or "it does not hold"))
         sides = [f"{name} {said(x)}" for name, x in ((left, self.left), (right, self.right))]
         alike = self.gap is not None and spelled(self.left) == spelled(self.right)
         differ = f": they differ by {spelled(abs(self.gap))}" if alike and self.gap else ""
@@ -85,55 +84,80 @@ def examine(
     return _Examination(statement, space_of(givens, [statement], unknown), budget).run(effort, real)
 
 
+class _Kind(Enum):
+    MILD = auto()
+    BREAK = auto()
+    EXTREME = auto()
+
+
 class _Examination:
     def __init__(self, statement: Term, space: Space, budget: Budget) -> None:
         self.statement, self.space, self.budget = statement, space, budget
         self.related = _related(statement, space)
         self.held = self.diverged = self.unknown = self.seen = 0
         self.poles: list[tuple[Values, Reading]] = []
-        self.reason = ""
+        self.reason = self.doubt = ""  # a doubt stands however many points hold
 
     def run(self, effort: int, real: Real) -> Finding:
-        space, statement, budget = self.space, self.statement, self.budget
-        finer = hidden_bits(statement, space, budget) if effort >= FULL else 0
-        if finer is None:
-            self.reason, self.unknown = "one of its terms is too small to see", 10**6
-        test = tester(statement, real, finer or 0)
-        count = effort if statement.free else MILD_POINTS
-        count = min(count, COSTLY_POINTS) if effort == FULL and is_estimated(statement) else count
-        usual = ((number < MILD_POINTS, values) for number, values in space.points(count))
-        special = (
-            ((True, values) for values in at_breaks(statement, space, budget))
-            if effort >= FULL
-            else ()
-        )
-        for needed, values in chain(self._mild_first(usual, special)):
+        statement, budget = self.statement, self.budget
+        test = tester(statement, real)
+        hidden = hidden_bits(statement) if effort >= FULL else None
+        for kind, values in self._points(effort):
+            needed = kind is not _Kind.EXTREME
             if budget.spent:
                 self.unknown += needed and self.held < 4
                 self.reason = self.reason or "it takes too much work to evaluate"
+                if kind is _Kind.BREAK:
+                    self.doubt = "it takes too much work to visit all its breaks"
                 break
             steps = budget.steps / (2 if not self.held else 3) if needed else STEPS_FOR_AN_EXTREME
-            with (
-                budget.share(steps if statement.free else budget.steps) as part,
-                working(part, CLOSED),
-            ):
-                if finding := self._visit(test, values, needed):
-                    return finding
+            steps = steps if statement.free else budget.steps
+            with budget.share(steps) as part, working(part, CLOSED):
+                before, reading = self.held, test(values)
+                finding = self._record(reading, values, needed)
+                is_telling = kind is _Kind.BREAK or needed and before < 2
+                if hidden and is_telling and self.held > before and not reading.is_exact:
+                    finding = self._look_closer(hidden, values, kind)
+            if finding:
+                return finding
             if self.held and not statement.free:
                 break
         return self._summary(min(effort, 4) if statement.free else 1)
 
-    @staticmethod
-    def _mild_first(usual: Iterator, special: Iterable) -> Iterator[tuple[bool, Values]]:
-        for mild, values in usual:
-            if not mild:
+    def _points(self, effort: int) -> Iterator[tuple[_Kind, Values]]:
+        statement, space = self.statement, self.space
+        count = effort if statement.free else MILD_POINTS
+        count = min(count, COSTLY_POINTS) if effort == FULL and is_estimated(statement) else count
+        breaks = at_breaks(statement, space, self.budget) if effort >= FULL else ()
+        special = ((_Kind.BREAK, values) for values in breaks)
+        for number, values in space.points(count):
+            if number >= MILD_POINTS:
                 yield from special
-                special = ()
-            yield mild, values
+            yield _Kind.MILD if number < MILD_POINTS else _Kind.EXTREME, values
         yield from special
 
-    def _visit(self, test: Test, values: Values, needed: bool) -> Finding | None:
-        outcome, left, right, _ = reading = test(values)
+    def _look_closer(
+        self, hidden: Callable[[Values], float], values: Values, kind: _Kind
+    ) -> Finding | None:
+        """Test a point again, with the digits that its smallest part calls for."""
+        if kind is _Kind.BREAK and is_estimated(self.statement):
+            return None
+        with extra_bits(ESTIMATED - CLOSED):
+            bits = hidden(values)
+        if not bits:
+            return None
+        if bits < HIGHEST:
+            reading = tester(self.statement, finer=int(bits))(values)
+            if reading.outcome is Outcome.FAILS:
+                return self._refutation(values, reading)
+            if reading.outcome is Outcome.HOLDS:
+                return None
+        if kind is _Kind.MILD:
+            self.doubt = "a difference could be too small to see"
+        return None
+
+    def _record(self, reading: Reading, values: Values, needed: bool) -> Finding | None:
+        outcome, left, right, _ = reading
         self.seen += 1
         if outcome is Outcome.HOLDS:
             self.held += bool(self.held) or self.space.admits(values)
@@ -147,22 +171,22 @@ class _Examination:
         elif len(problems) == 2 or right is None and problems:
             self.diverged += any(isinstance(problem, Diverges) for problem in problems)
         elif problems and isinstance(problems[0], Diverges) and not needed:
-            self.unknown, self.reason = 10**6, "at extreme values, " + str(problems[0])
+            self.doubt = "at extreme values, " + str(problems[0])
         elif (
             outcome is Outcome.FAILS
             or isinstance(problems[0], Diverges)
             or isinstance(right, OutsideDomain)
         ):
-            return self._refutation(test, values, reading)
+            return self._refutation(values, reading)
         elif isinstance(right, Undefined):
             self.poles.append((values, reading))
         return None
 
-    def _refutation(self, test: Test, values: Values, reading: Reading) -> Finding | None:
+    def _refutation(self, values: Values, reading: Reading) -> Finding | None:
         if not self.space.admits(values):
             return None
         if not self.space.exact:
-            self.unknown, self.reason = 10**6, "it fails at a point that may not satisfy the givens"
+            self.doubt = "it fails at a point that may not satisfy the givens"
             return None
         with working(Budget(10 * STEPS_FOR_EACH_POINT), CLOSED):
             point = _described(self.space, values, self.related, self.statement)
@@ -176,11 +200,12 @@ class _Examination:
         # A pole may sit at an edge. A side that has one at most points is undefined on a region.
         if len(self.poles) > 2 * self.held and (len(self.poles) > 8 or not self.statement.free):
             with working(Budget(self.budget.steps + STEPS_FOR_EACH_POINT), CLOSED):
-                if finding := self._refutation(tester(self.statement), *self.poles[0]):
+                if finding := self._refutation(*self.poles[0]):
                     return finding
-        if self.held >= min(enough, (self.seen + 1) // 2) > 0 and self.unknown <= self.held:
+        is_enough = self.held >= min(enough, (self.seen + 1) // 2) > 0
+        if is_enough and self.unknown <= self.held and not self.doubt:
             return Finding(Status.TESTED, self.held, diverged=self.diverged)
-        reason = self.reason or "no values were found that satisfy the givens"
+        reason = self.doubt or self.reason or "no values were found that satisfy the givens"
         return Finding(Status.UNDECIDED, self.held, reason=reason, diverged=self.diverged)
 
 

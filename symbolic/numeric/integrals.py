@@ -79,7 +79,7 @@ def _factors(term: Term, name: str) -> list[Term]:
         case Div(above, below) if above != ONE:
             return [*_factors(above, name), ONE / below]
         case Call(density, args) if density in DENSITIES:
-            with suppress(ValueError):
+            with suppress(TypeError, ValueError):
                 return _factors(DENSITIES[density](*args), name)
     return [term]
 
@@ -125,7 +125,7 @@ def _piecewise(compiler: Compiler, term: Bind) -> Closure:
     corners = usable(breaks.corners(term.body))
     straight = [x for x in corners + usable(breaks.poles(term.body)) if breaks.is_linear(x, name)]
     lines = [bound(compiler, term, x) for x in dict.fromkeys(straight)]
-    curves = [bound(compiler, term, x) for x in corners if x not in straight]
+    curves = [(bound(compiler, term, x), breaks.landmarks(x)) for x in corners if x not in straight]
     rounded = [
         x.args[0] for x in term.body.walk() if isinstance(x, Call) and x.name in ("floor", "ceil")
     ]
@@ -140,9 +140,9 @@ def _piecewise(compiler: Compiler, term: Bind) -> Closure:
         for line in lines:
             with suppress(Undefined, Imprecise):
                 found.update(breaks.linear_root(line(values)))
-        for curve in curves:
+        for curve, marks in curves:
             for a, b in pairwise(inside()):
-                found.update(breaks.roots(real, curve(values), a, b))
+                found.update(breaks.roots(real, curve(values), a, b, marks))
         for stair in stairs:
             g = stair(values)
             if float in (type(low), type(high)) or abs(g(high) - g(low)) > MOST_STEPS:

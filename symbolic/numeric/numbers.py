@@ -17,7 +17,7 @@ from symbolic.numeric.tolerances import MOST_EXACT
 Number = Any
 Real = Any  # the class `arb` or `Float`
 ZERO, ONE, TWO = fmpq(0), fmpq(1), fmpq(2)
-HUGE = 2000  # a `Huge` is at least 2^(2^HUGE), less what a few modest factors take from it
+HUGE = 2000  # from 2^(2^HUGE) on, a number is a `Huge`
 
 
 class Special:
@@ -58,17 +58,19 @@ class Special:
 
 
 class Huge(Special):
-    """A number too large to hold, such as a tower of powers. Only its sign is known."""
+    """A number too large to hold, such as a tower of powers: its sign, and at least 2^least."""
 
-    def __init__(self, direction: int = 1) -> None:
-        self.direction = direction
+    def __init__(self, direction: int = 1, least: float = 1e300) -> None:
+        if least < MOST_EXACT:
+            raise Unevaluated("a number is too large")
+        self.direction, self.least = direction, least
 
     def sign(self) -> int:
         return self.direction
 
     def apply(self, function: str) -> Number:
         if function == "abs" or self.direction > 0 and function in ("exp", "gamma"):
-            return Huge()
+            return Huge(1, self.least)
         if function == "exp":
             return self.power(-ONE)
         raise Unevaluated("a number is too large")
@@ -77,22 +79,23 @@ class Huge(Special):
         if self.direction > 0 and not sign(exponent - 1) < 0:
             return self
         if not sign(exponent + 1) > 0:
-            return arb(0, arb(2) ** -(1 << 62))
+            return arb(0, arb(2) ** -int(min(self.least, 1 << 62)))
         raise Unevaluated("a number is too large")
 
     def __add__(self, other: Number) -> Number:
-        if _is_modest(other) or isinstance(other, Huge) and other.direction == self.direction:
+        if isinstance(other, Huge) and other.direction == self.direction:
             return self
-        raise Unevaluated("a number is too large")
+        if isinstance(other, Special) or size(other) > self.least / 2:
+            raise Unevaluated("a number is too large")
+        return Huge(self.direction, self.least - 1)
 
     def __mul__(self, other: Number) -> Number:
-        if not (isinstance(other, Huge) or _is_modest(other)):
-            raise Unevaluated("a number is too large")
-        return Huge(self.direction * sign(other)) if sign(other) else ZERO
-
-
-def _is_modest(x: Number) -> bool:
-    return not isinstance(x, Special) and (is_zero(x) or abs(size(x)) < 1e100)
+        if not (side := sign(other)):
+            return ZERO
+        if isinstance(other, Huge):
+            return Huge(self.direction * side, self.least)
+        smallest = other if type(other) is fmpq else abs(ordinary(other)).lower()
+        return Huge(self.direction * side, self.least + size(smallest) - 1)
 
 
 def is_zero(x: Number) -> bool:

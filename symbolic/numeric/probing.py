@@ -1,10 +1,9 @@
-"""What a fixed set of points could miss: the far side of a break, and a very small term."""
+"""What a fixed set of points could miss: a break, and its far side."""
 
-import math
 from collections.abc import Iterator
 from contextlib import suppress
 from fractions import Fraction
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 
 from flint import arb, fmpq
 
@@ -14,12 +13,26 @@ from symbolic.numeric.compiler import Values, compiled, weight
 from symbolic.numeric.failures import NoValue
 from symbolic.numeric.numbers import ONE, ZERO, Number, floor, ordinary, sign, size
 from symbolic.numeric.sampling import Space
-from symbolic.numeric.tolerances import CLOSED, HIGHEST, VISIBLE
+from symbolic.numeric.tolerances import CLOSED
 from symbolic.numeric.work import Budget, spend, working
-from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import Add, And, Bind, Call, Num, Or, Pow, Range, Rel, Term
+from symbolic.terms.binding import body_at
+from symbolic.terms.nodes import (
+    INFINITY,
+    Add,
+    And,
+    Bind,
+    Call,
+    Interval,
+    Num,
+    Or,
+    Pow,
+    Range,
+    Rel,
+    Term,
+)
 
 MOST_BREAKS = 12
+MOST_MEETINGS = 100
 STEPS = 30_000
 # Where a break is looked for along one symbol.
 SCAN = sorted(
@@ -41,26 +54,19 @@ def sides(statement: Term) -> Iterator[Term]:
         yield from statement.children if isinstance(statement, Rel) else statement.children[:1]
 
 
-def _outside(term: Term) -> Iterator[Term]:
-    """The term, and the bodies of its sums and products at their first and last indices."""
+def at_ends(term: Term) -> Iterator[Term]:
+    """The term, and the bodies of its sums, products and integrals at their finite limits."""
     yield term
     for part in islice((p for p in term.walk() if isinstance(p, Bind)), 6):
-        if isinstance(part.domain, Range):
-            for end in part.domain.children:
-                if "Const" not in end.key:
-                    yield substitute(part.body, {part.variable.name: end})
-        elif part.op == "integral":
-            yield from (
-                substitute(part.body, {part.variable.name: end})
-                for end in part.domain.children
-                if "Const" not in end.key
-            )
+        if isinstance(part.domain, Range | Interval):
+            ends = (end for end in part.domain.children if INFINITY.key not in end.key)
+            yield from (body_at(part, end) for end in ends)
 
 
 def _break_terms(statement: Term) -> list[Term]:
     found: list[Term] = []
     for side in sides(statement):
-        for term in _outside(side):
+        for term in at_ends(side):
             found += breaks.corners(term)
             for part in term.walk():
                 match part:
@@ -85,21 +91,26 @@ def _is_far(term: Term) -> bool:
 
 
 def at_breaks(statement: Term, space: Space, budget: Budget) -> Iterator[Values]:
-    """Points on each break and on both its sides, found by moving one symbol at a time."""
+    """Points on each break and on both its sides, then where the breaks of several symbols meet."""
+    crossed: dict[str, dict[fmpq, None]] = {}
     for term in _break_terms(statement):
         behind = space.plan.ancestors(term.free)
         for name in [name for name in space.free if name in behind][:4]:
-            tried: set[str] = set()
+            is_whole, tried = name in space.plan.whole | space.counters, set()
             for number in 0, 3:
                 with budget.share(STEPS) as part, working(part, CLOSED):
                     crossings = _crossings(term, space, name, number)
                 for x in crossings:
-                    for near in _around(x, name in space.plan.whole | space.counters):
-                        if str(near) not in tried and (
-                            found := space.search(number, {name: near}, 6)
-                        ):
-                            tried.add(str(near)) if len(behind) == 1 else None
+                    around = _around(x, is_whole)
+                    crossed.setdefault(name, {}).update(dict.fromkeys(around[:3]))
+                    for near in (near for near in around if near not in tried):
+                        if found := space.pinned(number, {name: near}, budget):
+                            tried.update([near] * (len(behind) == 1))
                             yield found
+    if len(crossed) > 1:
+        for meeting in islice(product(*crossed.values()), MOST_MEETINGS):
+            if found := space.pinned(0, dict(zip(crossed, meeting, strict=True)), budget):
+                yield found
 
 
 def _crossings(term: Term, space: Space, name: str, number: int) -> list[fmpq]:
@@ -117,7 +128,7 @@ def _crossings(term: Term, space: Space, name: str, number: int) -> list[fmpq]:
         if direct and breaks.is_linear(term, name):
             return breaks.linear_root(g)
     seen = []
-    for x in SCAN:
+    for x in sorted({*SCAN, *breaks.landmarks(term)}):
         with suppress(NoValue):
             seen.append((x, sign(g(x))))
     for (a, at_a), (b, at_b) in pairwise(seen):
@@ -148,55 +159,5 @@ def _around(x: fmpq, is_whole: bool) -> list[fmpq]:
         n = fmpq(floor(x))
         return [n + 1, n - 1, n, n + 2, 2 * n]
     near = min(gap for gap in (abs(x), abs(1 - x), ONE) if gap)
-    steps = [ONE, abs(x), near / 2, near / 10**6, near / 10**30]
+    steps = [near / 2, ONE, abs(x), near / 10**6, near / 10**30]
     return list(dict.fromkeys([x, *(x + side * step for step in steps for side in (1, -1))]))
-
-
-def hidden_bits(statement: Term, space: Space, budget: Budget) -> int | None:
-    """How many more bits it takes to see its smallest term and the last digit of each number.
-
-    None if no precision would do.
-    """
-    constants: list[Term] = []
-    sums: list[Term] = []
-    for side in sides(statement):
-        for part in side.walk():
-            if not part.free and isinstance(part, Num | Pow | Call) and part.key not in _SMALL:
-                constants.append(part)
-            elif (
-                isinstance(part, Add)
-                and part.free <= statement.free
-                and "Call" in part.key + "Call" * ("Pow" in part.key)
-            ):
-                sums.append(part)
-    needed = 0.0
-    with budget.share(STEPS) as part_budget, working(part_budget, CLOSED):
-        for constant in dict.fromkeys(constants):
-            with suppress(NoValue):
-                x = ordinary(compiled(constant)({})) if not is_estimated(constant) else ONE
-                extent = (
-                    x.height_bits() if isinstance(constant, Num) else abs(size(x)) if sign(x) else 0
-                )
-                needed = max(needed, extent if extent < math.inf else 0)
-        for total in dict.fromkeys(sums):
-            needed = max(
-                needed, min((_spread(total, values) for _, values in space.points(2)), default=0)
-            )
-    if needed <= VISIBLE:
-        return 0
-    return int(needed) if needed < HIGHEST else None
-
-
-_SMALL = {f"#{n:x}/1" for n in range(16)}
-
-
-def _spread(total: Term, values: Values) -> float:
-    """How far the smallest term of a sum lies below the largest."""
-    heights = []
-    for term in total.children:
-        with suppress(NoValue):
-            if is_estimated(term):
-                heights.append(0.0)
-            elif sign(x := ordinary(compiled(term)(values))):
-                heights.append(size(x))
-    return max(heights) - min(heights) if heights else 0

@@ -26,8 +26,10 @@ from symbolic.terms.nodes import INFINITY, Bind, Interval, Or, Range, Rel, Sym, 
 OPENING = (Style.PLAIN, Style.FRACTION, Style.LEAST, Style.MOST, Style.ODD, Style.SMALL)
 MILD_POINTS = 14
 UNIFORM = dict(enumerate(OPENING)) | dict(enumerate((*EXTREME, Style.HUGE), MILD_POINTS))
+ROOMY = [number for number, style in UNIFORM.items() if style in (Style.WIDE, Style.HUGE)][:2]
 ATTEMPTS = 24
 STEPS_FOR_A_POINT = 150_000
+PATIENCE = 60_000
 
 
 class Space:
@@ -62,12 +64,19 @@ class Space:
         for group in True, False:
             members = [n for n in plan.order if (n in plan.whole | self.counters) == group]
             self.rank |= {name: rank for rank, name in enumerate(members)}
-        self._points: dict[int, Values | None] = {}
+        self._found: dict[int, tuple[Values | None, float]] = {}
 
     def point(self, number: int) -> Values | None:
-        if number not in self._points:
-            self._points[number] = self.search(number, {})
-        return self._points[number]
+        return self._find(number)[0]
+
+    def _find(self, number: int) -> tuple[Values | None, float]:
+        """The point, and the steps so far that went on points which were not found."""
+        if number not in self._found:
+            wasted, budget = self._find(number - 1)[1] if number else 0, Budget(STEPS_FOR_A_POINT)
+            values = self._search(number, {}, ATTEMPTS if wasted < PATIENCE else 2, budget)
+            wasted += (values is None) * (STEPS_FOR_A_POINT - budget.steps)
+            self._found[number] = values, wasted
+        return self._found[number]
 
     def points(self, count: int) -> Iterator[tuple[int, Values]]:
         misses = 0
@@ -77,9 +86,15 @@ class Space:
             elif (misses := misses + 1) > max(number, 17):
                 return
 
-    def search(self, number: int, pins: Values, attempts: int = ATTEMPTS) -> Values | None:
-        """A point in the style of that number, at which some symbols have set values."""
-        with working(Budget(STEPS_FOR_A_POINT), self.precision):
+    def pinned(self, number: int, pins: Values, budget: Budget) -> Values | None:
+        """A point at which some symbols have set values. A large one may need large neighbours."""
+        with budget.share(STEPS_FOR_A_POINT) as part:
+            found = (self._search(style, pins, 3, part) for style in (number, *ROOMY))
+            return next(filter(None, found), None)
+
+    def _search(self, number: int, pins: Values, attempts: int, budget: Budget) -> Values | None:
+        """A point in the style of that number."""
+        with working(budget, self.precision):
             for attempt in range(attempts):
                 try:
                     values = self._solved(number, attempt, pins)

@@ -27,8 +27,12 @@ class Budget:
         self.deadline = time.monotonic() + seconds
 
     @property
+    def seconds(self) -> float:
+        return self.deadline - time.monotonic()
+
+    @property
     def late(self) -> bool:
-        return time.monotonic() > self.deadline
+        return self.seconds < 0
 
     @property
     def spent(self) -> bool:

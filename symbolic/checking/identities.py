@@ -1,0 +1,55 @@
+"""The links of a working, as claims that hold for all values."""
+
+import re
+from collections.abc import Sequence
+
+from symbolic.checking import distributions
+from symbolic.checking.answer import CONSTANTS
+from symbolic.checking.distributions import is_distribution
+from symbolic.checking.judging import best, judge
+from symbolic.checking.proofs import Givens
+from symbolic.checking.proportion import label_variables, likely_variables
+from symbolic.checking.verdict import Verdict
+from symbolic.terms.binding import substitute
+from symbolic.terms.nodes import ZERO, Add, And, Sym, Term, Tuple
+
+_CAPITAL_C = re.compile(r"C(_\d+|'*)")
+
+
+class Identities:
+    """The links of one chain. Its variables are the same throughout."""
+
+    def __init__(self, givens: Givens, label: Term | None, variables: Sequence[str]) -> None:
+        self.givens, self.label = givens, label
+        self.choices = [variables] if variables else []
+
+    def judge(self, left: Term, op: str, right: Term, seconds: float) -> Verdict:
+        givens = self.givens
+        if op == "=" and (zeros := dict.fromkeys(_constants(left, right, givens), ZERO)):
+            op, left, right = "plus_constant", substitute(left, zeros), substitute(right, zeros)
+        if is_distribution(left) and is_distribution(right):
+            if getattr(left, "name", "") == getattr(right, "name", ""):
+                op, left, right = "=", *map(distributions.parameters, (left, right))
+        elif is_distribution(right):
+            names = self._choices(left)[0] or likely_variables(left, givens)
+            right = distributions.at(right, Sym(names[0])) if len(names) == 1 else right
+        if op not in ("propto", "plus_constant"):
+            return judge(left, op, right, givens, seconds=seconds)
+        choices = self._choices(left)
+        seconds /= len(choices)
+        verdicts = [judge(left, op, right, givens, variables=x, seconds=seconds) for x in choices]
+        fitting = [x for x, verdict in zip(choices, verdicts, strict=True) if x and verdict.correct]
+        self.choices = fitting or self.choices
+        return best(verdicts)
+
+    def _choices(self, term: Term) -> list[Sequence[str]]:
+        return self.choices or label_variables(self.label, term, self.givens)
+
+
+def _constants(left: Term, right: Term, givens: Givens) -> list[str]:
+    """A "const", or a C that is only ever added, stands for whatever does not vary."""
+    terms = [x for side in (left, right) for x in (side.terms if isinstance(side, Add) else [side])]
+    used = Tuple(tuple(x for x in terms if not isinstance(x, Sym))).free | And(givens).free
+    used |= {side.name for side in (left, right) if isinstance(side, Sym)} - CONSTANTS
+    added = [x.name for x in terms if isinstance(x, Sym) and x.name not in used]
+    return [name for name in added if name in CONSTANTS or _CAPITAL_C.fullmatch(name)]

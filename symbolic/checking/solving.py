@@ -1,0 +1,104 @@
+"""Equations being solved: which are set up, and whether each later one follows."""
+
+from collections.abc import Callable, Sequence
+
+from symbolic.checking.judging import judge
+from symbolic.checking.proofs import Givens
+from symbolic.checking.verdict import Verdict
+from symbolic.numeric.sampling import space_of
+from symbolic.syntax import Chain
+from symbolic.terms import binding
+from symbolic.terms.nodes import ZERO, And, At, Bind, Index, Member, Pow, Range, Rel, Sym, Term
+from symbolic.terms.outcomes import Status
+
+
+class Equations:
+    def __init__(self, givens: Givens, seconds: Callable[[], float]) -> None:
+        self.givens, self.seconds = givens, seconds
+        self.known: list[Term] = []  # since the last wrong one
+        self.varied: set[Term] = set()  # where a derivative has been set to zero
+        self.has_stepped = False
+
+    @property
+    def free(self) -> frozenset[str]:
+        return And(tuple(self.known)).free
+
+    def sets_up(self, chain: Chain, i: int, statement: Rel, later: Sequence[Chain]) -> bool:
+        """Whether a relation that is no identity is there to be solved by the lines after it."""
+        at_an_end = not i and not statement.left.free or i == len(chain.signs) - 1
+        is_whole = len(chain.signs) == 1
+        has_number = not (statement.left.free and statement.right.free)
+        if not (statement.free and later and (is_whole or at_an_end and has_number)):
+            return False
+        varied = _varied(chain) - self.varied if ZERO in statement.children else set()
+        if varied and not chain.connective:
+            self.varied |= varied
+            return True
+        if self.known and (self.has_stepped or chain.connective or not self._widens(statement)):
+            return False
+        return bool(later[0].connective) or _is_solved_in(later, statement)
+
+    def _widens(self, statement: Rel) -> bool:
+        """Whether it brings in a further unknown of the question, as the second of a pair does."""
+        plan = space_of(self.givens, [statement, *self.known]).plan
+        new = plan.ancestors(statement.free) - plan.ancestors(self.free) - plan.solved
+        return bool(new & And(self.givens).free) and statement.op == "="
+
+    def step(self, statement: Rel, givens: Givens, chain: Chain) -> Verdict:
+        """It follows from the last equation, or else from all of them, at every index."""
+        self.has_stepped = True
+        op = chain.connective.op if chain.connective else "implies"
+
+        def from_(premise: Term, name: str, op: str) -> Verdict:
+            names = (name, "this line")
+            return judge(premise, op, statement, givens, seconds=self.seconds(), names=names)
+
+        verdict = from_(self.known[-1], "the line before", op)
+        every = tuple(dict.fromkeys(_at_every_index(x, givens) for x in self.known))
+        if verdict.correct or op == "iff" or every == (self.known[-1],):
+            return verdict
+        together = from_(And(every), "every line before", op)
+        return together if together.status is not Status.REFUTED else verdict
+
+    def unknown(self, label: Term, value: Term, chain: Chain) -> Term | None:
+        """The symbol being solved for, if the label is a decorated name for it: mu_ML for mu."""
+        head = _head(label)
+        if not isinstance(head, Sym) or head.name in self.free | And(self.givens).free:
+            return None
+        plan = space_of(self.givens, self.known[-1:]).plan
+        others = sorted(self.free - value.free, key=lambda name: (-len(name), name))
+        stems = [name for name in others if head.name.startswith(name)]
+        real = [name for name in others if name not in plan.whole | plan.solved]
+        if len(found := stems[:1] or (real if chain.connective else [])) != 1:
+            return None
+        return binding.replace(label, head, Sym(found[0]))
+
+
+def _head(term: Term) -> Term:
+    """The symbol in x_k or in sigma^2."""
+    if isinstance(term, Index) or isinstance(term, Pow) and not term.exponent.free:
+        return _head(term.children[0])
+    return term
+
+
+def _varied(chain: Chain) -> set[Term]:
+    parts = (part for member in chain.members if member.term for part in member.term.walk())
+    return {
+        part
+        for part in parts
+        if isinstance(part, At) or isinstance(part, Sym) and part.name.endswith("'")
+    }
+
+
+def _is_solved_in(later: Sequence[Chain], statement: Rel) -> bool:
+    ends = (_head(x.term) for c in later for x in (c.members[0], c.members[-1]) if x.term)
+    return any(isinstance(x, Sym) and x.name.startswith(tuple(statement.free)) for x in ends)
+
+
+def _at_every_index(equation: Term, givens: Givens) -> Term:
+    indices = {k for part in equation.walk() if isinstance(part, Index) for k in part.indices}
+    for given in givens:
+        match given:
+            case Member(Sym() as k, Range() as domain) if k in indices and k.name in equation.free:
+                equation = Bind("all", k, domain, equation)
+    return equation
