@@ -1,4 +1,4 @@
-"""Times `derive grade` from cold on classes in which every answer is distinct."""
+"""Times `derive grade` from cold on classes whose answers all differ, and `Exercise.mark`."""
 
 import csv
 import os
@@ -8,7 +8,9 @@ import tempfile
 import time
 from pathlib import Path
 
-SIZES = (1_000, 10_000)
+from derivations.exercises import Detail, load_sheet
+
+SIZES = (30, 1_000, 10_000)
 SHEET = r"""
 given = ['a > 0', 'b > 0']
 
@@ -38,7 +40,7 @@ FORMS = (
 
 
 def measure(folder: Path, students: int) -> tuple[float, float, float]:
-    """Seconds, the cores kept busy, and a bound on the megabytes of all processes together."""
+    """Seconds, CPU seconds, and a bound on the megabytes of all processes together."""
     with (folder / "answers.csv").open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow(["student", "mean", "estimate", "variance"])
@@ -55,21 +57,38 @@ def measure(folder: Path, students: int) -> tuple[float, float, float]:
         raise SystemExit("The marks are not the right ones.")
     largest = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
     processes = 1 + (os.cpu_count() or 1)
-    return seconds, (usage.ru_utime + usage.ru_stime) / seconds, largest * processes
+    return seconds, usage.ru_utime + usage.ru_stime, largest * processes
+
+
+def milliseconds(sheet: Path, detail: Detail, typeset: bool) -> float:
+    """The CPU time for one answer."""
+    exercises, start = load_sheet(sheet), time.process_time()
+    answers = [
+        (exercise, forms[n % 4].replace("#", str(n + 2)))
+        for exercise, forms in zip(exercises, FORMS, strict=True)
+        for n in range(40)
+    ]
+    for exercise, answer in answers:
+        mark = exercise.mark(answer, detail)
+        if typeset:
+            mark._repr_markdown_()
+    return 1000 * (time.process_time() - start) / len(answers)
 
 
 def main() -> None:
-    print(f"{'students':>9} {'answers':>8} {'seconds':>8} {'cores':>6} {'MB, at most':>12}")
+    print(f"{'students':>9} {'answers':>8} {'seconds':>8} {'CPU s':>6} {'MB, at most':>12}")
     with tempfile.TemporaryDirectory() as name:
-        (Path(name) / "sheet.toml").write_text(SHEET)
-        times = []
+        (sheet := Path(name) / "sheet.toml").write_text(SHEET)
+        runs = []
         for students in SIZES:
-            seconds, cores, megabytes = measure(Path(name), students)
+            runs.append(measure(Path(name), students))
             print(
-                f"{students:>9} {3 * students:>8} {seconds:>8.1f} {cores:>6.1f} {megabytes:>12.0f}"
+                "{:>9} {:>8} {:>8.1f} {:>6.1f} {:>12.0f}".format(students, 3 * students, *runs[-1])
             )
-            times.append(seconds)
-    print(f"Ten times the class takes {times[1] / times[0]:.1f} times as long.")
+        wall, cpu, _ = (large / small for small, large in zip(*runs[-2:], strict=True))
+        print(f"Ten times the class takes {wall:.1f} times as long, and {cpu:.1f} times the CPU.")
+        print(f"One answer in Python: {milliseconds(sheet, Detail.NONE, False):.1f} ms")
+        print(f"In a notebook, with its hint: {milliseconds(sheet, Detail.NUDGE, True):.1f} ms")
 
 
 if __name__ == "__main__":

@@ -67,8 +67,15 @@ def one_of(*choices: str) -> Reader:
     return read
 
 
+def _unquoted(value: Any) -> Any:
+    if isinstance(value, str) and re.fullmatch(r"-?\d{1,20}(\.\d{1,20})?", value):
+        return Decimal(value) if "." in value else int(value)
+    return value
+
+
 def whole(low: float = -math.inf, high: float = math.inf) -> Reader:
     def read(value: Any) -> int:
+        value = _unquoted(value)
         if type(value) is not int or not low <= value <= high:
             span = f" from {low} to {high}" if high < math.inf else ""
             raise BadInput(f"write a whole number{span}.")
@@ -84,12 +91,9 @@ def flag(value: Any) -> bool:
 
 
 def points(value: Any) -> Fraction:
-    if (
-        isinstance(value, bool)
-        or not isinstance(value, int | Decimal)
-        or not 0 <= float(value) < 1e6
-    ):
-        raise BadInput("write a number that is not negative, without quotes.")
+    value = _unquoted(value)
+    if type(value) not in (int, Decimal) or not 0 <= float(value) < 1e6:
+        raise BadInput("write a number that is not negative.")
     return Fraction(round(Decimal(value), 4))
 
 
@@ -103,9 +107,9 @@ def identifier(value: Any) -> str:
 
 
 def version(value: Any) -> int:
-    if type(value) is not int or value != VERSION:
+    if str(value) != str(VERSION):
         raise BadInput(f"this release reads version = {VERSION}. A later one needs an upgrade.")
-    return value
+    return VERSION
 
 
 def by_name(reader: Reader) -> Reader:

@@ -108,6 +108,8 @@ def solution(e: Exercise) -> Page:
     blocks: list[Block] = [*paragraphs(e.solution, key.scope), *steps(e)]
     if key.derivation:
         blocks += key.derivation.page.blocks
+        further = [given for given in key.derivation.givens if given not in key.stated]
+        blocks[:0] = filter(None, [_listed("Here ", further)])
     if blocks and not isinstance(blocks[0], Chain):
         blocks[0] = ("Solution. ", *blocks[0])
     elif blocks:

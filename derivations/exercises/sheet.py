@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 from derivations.exercises import fields as f
 from derivations.exercises.exercise import Exercise, KnownWrong
@@ -159,7 +160,7 @@ def load_sheet(source: Path | str) -> Sheet:
 
 
 def _top_level(path: Path) -> dict[str, Any]:
-    source = read_text(path, LARGEST_SHEET)
+    source = normalize("NFC", read_text(path, LARGEST_SHEET)).replace("\N{NO-BREAK SPACE}", " ")
     try:
         document = tomllib.loads("\n".join(source.splitlines()), parse_float=Decimal)
     except (ValueError, RecursionError) as error:

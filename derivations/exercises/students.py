@@ -18,8 +18,8 @@ _HEADERS = {
     "email": "(your|student|university)?e?mail(address|adresse)?|adresse(de?)?"
     "(courriel|e?mail|messagerie)|courriel|.*correo.*",
     "login": "username|login|sisloginid|userid|netid|nomdutilisateur|(anmelde|benutzer|nutzer)name",
-    "typed": "(your|whatisyour)?(student|matriculation|candidate|registration|roll)(id|number|no)"
-    "(number)?|matrikelnummer|numero(d)?etudiant",
+    "typed": "(please)?(enter|whatis)?(your)?(student|matriculation|candidate|registration|roll)"
+    "(id|number|no)(number)?|matrikelnummer|numero(d)?etudiant",
     "id": "id",
     "first": "firstname|givenname|prenom|vorname|nombre|nome|voornaam",
     "last": "lastname|surname|familyname|nom(defamille)?|nachname|apellidos?|cognome|achternaam",
@@ -50,7 +50,7 @@ class Student:
 
 
 def role(header: str) -> str | None:
-    word = letters(header)
+    word = letters(header.partition("(")[0])
     return next((role for role, words in _HEADERS.items() if re.fullmatch(words, word)), None)
 
 
@@ -102,7 +102,7 @@ class Register:
                 # An id that was typed may be a slip for someone else's.
                 witness = letters(called or name) if role == "typed" else ""
                 return called or id, (role, id.casefold(), witness)
-        is_id = " " not in called or re.search(r"\d", called)
+        is_id = (" " not in called and called.isascii()) or re.search(r"\d", called)
         if called and (is_id or self._cell(cells, "attempt")):
             return called, ("student", called.casefold(), letters(name))
         return called or name or f"line {line}", ("line", str(line))
@@ -151,6 +151,11 @@ class Register:
                         f"{id} shares a name or an id with another row, and is kept apart. If "
                         "they are one student's attempts, say which column shows it with --student."
                     )
+            if identity[0] == "student" and positions[1:] and label.istitle() and label.isalpha():
+                self.notices.append(
+                    f"The rows of {label} are taken for one student's attempts. If they are "
+                    "several students', add a column `id`."
+                )
             sis_id = self._cell(cells, "sis") or self._cell(cells, "typed")
             login = self._cell(cells, "login") or self._cell(cells, "email")
             lms_id, section = self._cell(cells, "id"), self._cell(cells, "section")

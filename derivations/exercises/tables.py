@@ -154,10 +154,8 @@ def _worksheets(path: Path, data: bytes) -> list[Callable[[], Iterator[Row]]]:
         return "" if value is None else str(getattr(value, "text", value))
 
     try:
-        if (
-            sum(part.file_size for part in zipfile.ZipFile(io.BytesIO(data)).filelist)
-            > LARGEST_FILE
-        ):
+        parts = zipfile.ZipFile(io.BytesIO(data)).filelist
+        if sum(part.file_size for part in parts) > LARGEST_FILE:
             raise ValueError(f"it unpacks to more than {LARGEST_FILE // 10**6} MB")
         with warnings.catch_warnings(action="ignore"):
             # An answer such as =a/(a+b) is stored as a formula, which has no value.
@@ -168,7 +166,7 @@ def _worksheets(path: Path, data: bytes) -> list[Callable[[], Iterator[Row]]]:
                 rows = (map(text, values) for values in sheet.values)
                 sheets.append(list(_filled(enumerate(rows, 1))))
     except Exception as error:  # openpyxl lets the errors of its parsers through
-        raise BadInput(f"{path} cannot be read as an .xlsx workbook: {error}") from error
+        raise BadInput(f"{path} cannot be read: {error}. Save it as .xlsx or CSV.") from error
     return [sheet.__iter__ for sheet in sheets]
 
 

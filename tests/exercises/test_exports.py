@@ -143,6 +143,12 @@ def test_a_name_alone_joins_no_rows_unless_asked(export):
     assert len(answers(export(text, student=["student"]))["Kim Lee"]) == 2
 
 
+def test_a_name_of_one_word(export):
+    found = export("student,mean,mode\nKim,1,\nKim,2,\n王伟,3,\n王伟,4,\n")
+    assert list(answers(found)) == ["Kim", "王伟 (line 4)", "王伟 (line 5)"]
+    assert "add a column `id`" in found.notices[0]
+
+
 def test_namesakes_with_ids(export):
     found = export("student,id,mean,mode\nKim Lee,1,a,\nKim Lee,2,b,\nKim Lee,1,c,\n")
     assert answers(found) == {"Kim Lee (1)": [["a", ""], ["c", ""]], "Kim Lee (2)": [["b", ""]]}

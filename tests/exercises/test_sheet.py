@@ -23,7 +23,7 @@ from symbolic.terms.outcomes import BadInput
         ("answer = 'a/(a+b)'\nwrong = [{answer = '1 - b/(a+b)'}]", "equals the key"),
         ("answer = 'a'\nwrong = [{answer = 'b', points = 1}]", "earn less"),
         ("answer = 'a'\nwrong = [{answer = 'b', pints = 1}]", "`wrong`: there is no field"),
-        ("answer = 'a'\npoints = '2'", "`points`"),
+        ("answer = 'a'\npoints = 'two'", "`points`"),
         ("answer = 'a'\npoints = nan", "`points`"),
         ("answer = 'a'\ndigits = 3", "needs a key that is a number"),
         ("answer = 'a'\nup_to = 'scale'", "choose 'factor', 'constant'"),
@@ -58,6 +58,11 @@ def test_a_mistake_is_reported_with_its_exercise(exercise_of, fields, message):
 def test_a_mistake_in_the_whole_sheet(sheet_of, text, message):
     with pytest.raises(BadInput, match=message):
         sheet_of(text)
+
+
+def test_a_sheet_pasted_from_a_page(exercise_of):
+    exercise = exercise_of("answer\xa0= '1/3'", "points = '1.5'", "digits = '3'")
+    assert exercise.mark("0.333").points == 1.5
 
 
 def test_unknown_names_get_help():

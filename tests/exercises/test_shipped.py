@@ -45,7 +45,7 @@ def test_worked_numbers(id, answer):
 def test_the_library_is_covered():
     results = {e.result.partition(".")[0] for name in shipped_sheets() for e in sheet(name)}
     assert len(EXERCISES) >= 40
-    assert set(catalogue.FAMILIES) <= results | set(shipped_sheets())
+    assert set(catalogue.FAMILIES) <= results
 
 
 @pytest.mark.parametrize("solutions", [False, True])
