@@ -306,8 +306,7 @@ class _Column:
     def _goes_on(self, piece: list[_Item], solid: list[_Item]) -> bool:
         """Whether a row that does not open with a relation sign continues the member above."""
         assert self.main
-        above = [t.text for t in self.main.members[-1] if t.text != SPACE and t.text not in _NARROW]
-        if not above or above[-1] in _OPERATORS:
+        if _last(self.main.members[-1]) in ("", *_OPERATORS):
             return True
         if not self.is_open:
             return False
@@ -321,18 +320,22 @@ class _Column:
         return solid[0].kind == "operator" and (not is_minus or "tab" in kinds and not is_left_side)
 
 
+def _last(member: list[Token]) -> str:
+    return next((t.text for t in reversed(member) if t.text != SPACE and t.text not in _NARROW), "")
+
+
 def _extend(chain: Chain, piece: list[_Item]) -> None:
     """An operator or a sign that ends one row and opens the next is there once."""
     is_first = True
     for item in piece:
         member = chain.members[-1]
-        solid = [t.text for t in member[-4:] if t.text != SPACE and t.text not in _NARROW]
+        last = _last(member)
         if item.kind == "sign":
-            if solid or not (is_first and chain.signs):
+            if last or not (is_first and chain.signs):
                 chain.signs.append(Sign(item.meaning, item.tokens[0]))
                 chain.members.append([])
         elif item.kind != "tab" and (member or item.kind != "space"):
-            is_repeat = is_first and item.kind == "operator" and solid[-1:] == [item.meaning]
+            is_repeat = is_first and item.kind == "operator" and last == item.meaning
             member += [] if is_repeat else item.tokens
         is_first = is_first and item.kind in ("space", "tab")
 

@@ -1,0 +1,73 @@
+"""What goes without saying in a text on statistics. It can excuse a relation, never refute one."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import combinations
+
+from symbolic.checking.documents.definitions import Definition, slope_of
+from symbolic.checking.documents.notation import SIZE
+from symbolic.syntax import Scope
+from symbolic.syntax.names import parts
+from symbolic.terms.binding import fresh
+from symbolic.terms.nodes import (
+    ONE,
+    REALS,
+    TWO,
+    Apply,
+    Bind,
+    Index,
+    Range,
+    Rel,
+    Sym,
+    Term,
+    call,
+)
+
+MOST_SYMBOLS = 6  # among which an unstated relation is looked for
+
+
+def meanings(use: Term, scope: Scope) -> Iterator[Definition]:
+    if slope := slope_of(use):
+        yield slope
+    match use:
+        case Sym(name) if name == SIZE:
+            yield from (Definition(use, Sym(n)) for n in "nNKk" if n in scope.symbols)
+        case Sym(name):
+            known = parts(name)
+            if known.accents == ("bar",) and (total := _total(known.stem, scope)):
+                yield Definition(use, total / total.domain.children[1])
+            elif name == "alpha_0" and (total := _total("alpha", scope)):
+                yield Definition(use, total)
+            elif name[1:] == f"ᵀ{name[0]}" and (total := _total(name[0], scope)):
+                yield Definition(use, Bind("sum", total.variable, total.domain, total.body**TWO))
+        case Apply(Sym("Phi"), (x,), ()):
+            yield Definition(use, (1 + call("erf", x / call("sqrt", 2))) / 2)
+        case Apply(Sym("sigma"), (x,), ()):
+            yield Definition(use, 1 / (1 + call("exp", -x)))
+
+
+def _total(vector: str, scope: Scope) -> Bind | None:
+    match scope.vectors.get(vector):
+        case (Range(low, high) as span,) if low == ONE and high.free and span != REALS:
+            k = fresh("k", span.free | {vector})
+            return Bind("sum", k, span, Index(Sym(vector), (k,)))
+    return None
+
+
+def constraints(claim: Rel) -> Iterator[Term]:
+    """Equations that an author may have left unsaid, or said in words."""
+    scope = Scope().including(claim)
+    scalars = [Sym(name) for name in sorted(claim.free - scope.vectors.keys() - scope.functions)]
+    totals = [total for name in sorted(scope.vectors) if (total := _total(name, scope))]
+    scalars = scalars[:MOST_SYMBOLS]
+    for total in totals:
+        size = total.domain.children[1]
+        yield Rel("=", total, ONE)
+        yield Rel("=", total, ONE - ONE)
+        for x in (x for x in scalars if x != size):
+            yield from (Rel("=", x, total), Rel("=", x, total / size))
+    for x, y in combinations(scalars, 2):
+        yield Rel("=", x + y, ONE)
+        yield from (Rel("=", a, 1 / b**TWO) for a, b in ((x, y), (y, x)) if "sigma" in b.name)
+        yield from (Rel("=", z, x + y) for z in scalars if z not in (x, y))

@@ -1,0 +1,80 @@
+"""The small change that mends a relation. An equation to be solved is seldom so near an identity."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import islice
+
+from symbolic.checking.documents.probing import Givens, holds, probe
+from symbolic.checking.edits import edits
+from symbolic.checking.reports import words
+from symbolic.numeric import Budget
+from symbolic.syntax import plain
+from symbolic.terms.binding import places, replace, replace_at
+from symbolic.terms.nodes import ONE, TWO, Apply, Bind, Call, Index, Neg, Pow, Rel, Sym, Term
+
+STEPS = 600_000
+MOST_EDITS = 300
+SHORT = 70  # characters of a mended side that a message may quote
+SLIGHT = ("sign", "off_by_one", "exponent")
+
+
+def slip(claim: Rel, givens: Givens, slight: bool = False) -> str | None:
+    """A sentence on what to change. If `slight`, only a sign, an exponent or a unit is."""
+    budget = Budget(STEPS)
+    for name, side, other in ("right", claim.right, claim.left), ("left", claim.left, claim.right):
+        changes = (edit for edit in _edits(side, other) if not slight or edit[0] in SLIGHT)
+        with budget.share(STEPS / 2) as part:
+            for _, advice, mended in islice(changes, MOST_EDITS):
+                if part.spent:
+                    break
+                sides = (other, mended) if name == "right" else (mended, other)
+                candidate = Rel(claim.op, *sides)
+                if _is_sound(mended, claim) and holds(probe(candidate, givens, part, 3)):
+                    return f"{advice}{_change(side, mended, name)}"
+    return None
+
+
+def _is_sound(mended: Term, claim: Rel) -> bool:
+    """Whether the edit has left alone the places where only a name can stand."""
+    heads = (part.children[0] for part in mended.walk() if isinstance(part, Bind | Index | Apply))
+    return mended.free <= claim.free and all(isinstance(head, Sym) for head in heads)
+
+
+def _edits(side: Term, other: Term) -> Iterator[tuple[str, str, Term]]:
+    general = [(kind, words(advice), new) for kind, advice, new in edits(side, other)]
+    yield from (edit for edit in general if edit[0] == "sign")
+    for path, part in places(side):
+        match part:
+            case Pow(base):
+                yield "exponent", "Check the exponents. ", replace_at(side, path, base)
+            case Sym() | Index() | Call():
+                yield "exponent", "Check the exponents. ", replace_at(side, path, part**TWO)
+            case Neg(operand):
+                yield "sign", "Check the signs. ", replace_at(side, path, operand)
+        if isinstance(part, Pow):
+            yield "exponent", "Check the exponents. ", replace(side, part, part.base)
+            for exponent in part.exponent + ONE, part.exponent - ONE:
+                yield (
+                    "exponent",
+                    "Check the exponents. ",
+                    replace_at(side, path, part.base**exponent),
+                )
+    yield from (edit for edit in general if edit[0] != "sign")
+    for factor in dict.fromkeys([TWO, *(part for part in other.walk() if isinstance(part, Sym))]):
+        yield "factor", f"A factor {plain(factor)} is missing. ", factor * side
+        yield "factor", f"There is a factor {plain(factor)} too many. ", side / factor
+
+
+def _change(old: Term, new: Term, side: str) -> str:
+    """The smallest part that differs, or all of a short side."""
+    if len(plain(new)) <= SHORT:
+        return f"It would hold with {plain(new)} on the {side}."
+    while type(old) is type(new) and len(old.children) == len(new.children):
+        changed = [(a, b) for a, b in zip(old.children, new.children, strict=True) if a != b]
+        if len(changed) != 1 or not changed[0][0].children and len(plain(old)) <= SHORT:
+            break
+        old, new = changed[0]
+    if len(plain(new)) > 2 * SHORT:
+        return f"That change on the {side} would mend it."
+    return f"It would hold with {plain(new)} for {plain(old)} on the {side}."
