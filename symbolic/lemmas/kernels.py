@@ -1,6 +1,5 @@
 """Further integrals that densities reduce to, each from the beta or the Gaussian integral."""
 
-from symbolic.lemmas.gaussian import gaussian_integral
 from symbolic.lemmas.integrals import beta_integral, gamma_integral
 from symbolic.proof import Derivation, antiderivative, cite, given, linearity, result, split
 from symbolic.proof import substitute as put
@@ -42,25 +41,30 @@ def half_line_beta_integral() -> Derivation:
     )
 
 
-def _tail(body: str, half: Derivation, function: str, value: str) -> Derivation:
-    """From c to infinity, by the half from zero and an antiderivative between zero and c."""
-    width, whole = given("a > 0", "c in R"), f"int_c^oo {body} dx"
-    steps = (split(0), antiderivative(function), half)
-    cases = (width.given(side).calc(whole).eq(value, by=steps) for side in ("c > 0", "c <= 0"))
-    return width.proof(half, width.cases(*cases))
-
-
-@result("The Gaussian tail", id="lemma.gaussian_tail")
-def gaussian_tail() -> Derivation:
-    """It differs from half of the Gaussian integral by the stretch between zero and $c$."""
-    half = (
+@result("Half of the Gaussian integral", id="lemma.half_gaussian")
+def half_gaussian() -> Derivation:
+    """It is a gamma integral in $x^2$."""
+    return (
         given("a > 0")
         .calc("int_0^oo e^(-a x^2) dx")
         .eq("1/2 int_0^oo t^(1/2-1) e^(-a t) dt", by=ROOT)
         .eq("1/2 sqrt(pi/a)", by=cite(gamma_integral, a="1/2", b="a"))
     )
+
+
+def _tail(body: str, half: Derivation, function: str, value: str) -> Derivation:
+    """From c to infinity, by the half from zero and an antiderivative between zero and c."""
+    width, whole = given("a > 0", "c in R"), f"int_c^oo {body} dx"
+    steps = (split(0), antiderivative(function), half)
+    cases = (width.given(side).calc(whole).eq(value, by=steps) for side in ("c > 0", "c <= 0"))
+    return width.proof(*[half] * (not half.id), width.cases(*cases))
+
+
+@result("The Gaussian tail", id="lemma.gaussian_tail")
+def gaussian_tail() -> Derivation:
+    """It differs from half of the Gaussian integral by the stretch between zero and $c$."""
     function = "1/2 sqrt(pi/a) erf(sqrt(a) x)"
-    return _tail("e^(-a x^2)", half, function, "1/2 sqrt(pi/a) (1 - erf(sqrt(a) c))")
+    return _tail("e^(-a x^2)", half_gaussian(), function, "1/2 sqrt(pi/a) (1 - erf(sqrt(a) c))")
 
 
 @result("The odd Gaussian tail", id="lemma.odd_gaussian_tail")
@@ -77,8 +81,8 @@ def odd_gaussian_tail() -> Derivation:
 
 @result("The Cauchy-Schlömilch integral", name="Schlömilch's integral", id="lemma.schloemilch")
 def schloemilch() -> Derivation:
-    """The map from $t$ to $t - c^2/t$ takes the half-line to the whole line. It leaves an odd
-    term, whose halves cancel once each is known to be finite."""
+    """Fold the part below $c$ onto the part above, and put $u = t - c^2/t$ in both. That leaves
+    one awkward term twice, with opposite signs. It cancels once it is known to be finite."""
     width, root = given("c > 0"), "(u + sqrt(u^2 + 4c^2))/2"
     odd = "u/sqrt(u^2 + 4c^2) e^(-u^2)"
     half = (
@@ -89,26 +93,34 @@ def schloemilch() -> Derivation:
         )
         .eq("e^(4c^2) sqrt(pi)/2 (1 - erf(2c))", by=cite(gaussian_tail, a=1, c="2c"))
     )
-    both = (
-        width.calc(f"int_(-oo)^oo {odd} du")
-        .eq(f"int_(-oo)^0 {odd} du + int_0^oo {odd} du", by=split(0))
-        .eq(
-            f"-int_0^oo w/sqrt(w^2 + 4c^2) e^(-w^2) dw + int_0^oo {odd} du",
-            by=put("u = -w", "w = -u", 0, "oo"),
-        )
-        .eq(0, by=(half, half))
+    gap = width.given("u > 0").calc(f"{root} - c^2/({root})").eq("u")
+    unfolded = (put(f"t = {root}", "u = t - c^2/t", 0, "oo"), cite(gap, u="u", c="c"))
+    weighted = (
+        width.given("u > 0")
+        .calc(f"c^2/({root})^2 e^(-u^2) d/du ({root})")
+        .eq(f"1/2 (e^(-u^2) - {odd})")
     )
-    gap = width.given("u in R").calc(f"{root} - c^2/({root})").eq("u")
+    bell = "e^(-(t - c^2/t)^2)"
+    above = (
+        width.calc(f"int_c^oo {bell} dt")
+        .eq(f"1/2 int_0^oo (e^(-u^2) + {odd}) du", by=unfolded)
+        .eq(f"1/2 int_0^oo e^(-u^2) du + 1/2 int_0^oo {odd} du", by=linearity)
+    )
+    below = (
+        width.calc("int_0^c e^(-(s - c^2/s)^2) ds")
+        .eq(f"int_c^oo c^2/t^2 {bell} dt", by=put("s = c^2/t", "t = c^2/s", "c", "oo"))
+        .eq(f"1/2 int_0^oo (e^(-u^2) - {odd}) du", by=(*unfolded, cite(weighted, u="u", c="c")))
+        .eq(f"1/2 int_0^oo e^(-u^2) du - 1/2 int_0^oo {odd} du", by=linearity)
+    )
+    value = "sqrt(pi)/4 {} e^(4c^2) sqrt(pi)/4 (1 - erf(2c))"
+    known = (cite(half_gaussian, a=1), half)
+    above, below = above.eq(value.format("+"), by=known), below.eq(value.format("-"), by=known)
     whole = (
-        width.calc("int_0^oo e^(-(t - c^2/t)^2) dt")
-        .eq(
-            f"1/2 int_(-oo)^oo (e^(-u^2) + {odd}) du",
-            by=(put(f"t = {root}", "u = t - c^2/t", "-oo", "oo"), cite(gap, u="u", c="c")),
-        )
-        .eq(f"1/2 int_(-oo)^oo e^(-u^2) du + 1/2 int_(-oo)^oo {odd} du", by=linearity)
-        .eq("sqrt(pi)/2", by=(cite(gaussian_integral, a=1), both))
+        width.calc(f"int_0^oo {bell} dt")
+        .eq(f"int_0^c {bell} dt + int_c^oo {bell} dt", by=split("c"))
+        .eq("sqrt(pi)/2", by=(below, above))
     )
-    return width.proof(half, both, "Now change the variable.", whole)
+    return width.proof(half, above, below, "Now add the parts.", whole)
 
 
 @result(

@@ -1,6 +1,7 @@
-"""Antiderivatives by the power rule and by parts, and their like for sums and products."""
+"""Antiderivatives by the power rule, by parts and by partial fractions."""
 
 from fractions import Fraction
+from itertools import combinations
 from math import perm
 
 from symbolic.kernel import Facts
@@ -12,11 +13,13 @@ from symbolic.tactics.products import (
     linear,
     logarithm,
     polynomial,
+    sign,
     sum_of,
     whole,
 )
 from symbolic.tactics.refusals import Needs
-from symbolic.terms.nodes import ONE, PI, ZERO, Sym, Term, call, rel
+from symbolic.terms.binding import fresh, substitute
+from symbolic.terms.nodes import ONE, PI, ZERO, And, Sym, Term, call, rel
 
 MOST_TERMS = 16
 
@@ -46,20 +49,51 @@ def _of_monomial(facts: Facts, monomial: Product, x: Sym) -> Term | None:
         return None
     if not powers:
         return _power_and_logarithms(facts, x, p, logs)
+    if found := _partial_fractions(facts, monomial, x):
+        return found
     n = whole(p)
     if logs or n is None or not 0 <= n <= MOST_TERMS:
         return None
-    if not any(x.name in base.free for base in powers):
-        return _power_and_exponential(facts, x, n, logarithm(powers.items()))
-    (base, exponent), *others = powers.items()
-    if others:
-        return None
-    if is_call(base, "sin", "cos") and exponent == ONE:
-        return _power_and_wave(facts, x, n, base)
-    match polynomial(facts, base, x):
-        case [c, b, a] if b == ZERO and whole(exponent) == -1 and facts.holds(rel(a * c, ">", 0)):
-            return _power_over_quadratic(x, n, a, c)
+    exponent = logarithm(power for power in powers.items() if x.name not in power[0].free)
+    match [power for power in powers.items() if x.name in power[0].free]:
+        case []:
+            return _power_and_exponential(facts, x, n, exponent)
+        case [(wave, e)] if is_call(wave, "sin", "cos") and e == ONE:
+            return _power_and_wave(facts, x, n, wave, exponent)
+        case [(base, e)] if exponent == ZERO and whole(e) == -1:
+            match polynomial(facts, base, x):
+                case [c, b, a] if b == ZERO and facts.holds(rel(a * c, ">", 0)):
+                    return _power_over_quadratic(x, n, a, c)
+    return _in_one_line(facts, monomial, x) if exponent == ZERO else None
+
+
+def _partial_fractions(facts: Facts, monomial: Product, x: Sym) -> Term | None:
+    """Two linear factors of the denominator differ by a constant, once they are scaled."""
+    poles = [(b, linear(facts, b, x)) for b, e in monomial.powers if (whole(e) or 0) < 0]
+    for (first, one), (second, other) in combinations(poles, 2):
+        if one and other:
+            gap = require_nonzero(facts, one[1] * other[0] - other[1] * one[0])
+            for_second, for_first = (
+                _of_monomial(facts, monomial.over(facts, Product(powers=((base, -ONE),))), x)
+                for base in (second, first)
+            )
+            return for_second and for_first and (one[1] * for_second - other[1] * for_first) / gap
     return None
+
+
+def _in_one_line(facts: Facts, monomial: Product, x: Sym) -> Term | None:
+    """A polynomial times powers and logarithms of y = c + m x, in terms of y."""
+    bases = {b.children[0] if is_call(b, "ln") else b for b, _ in monomial.powers} - {x}
+    if len(bases) != 1 or not (line := linear(facts, base := bases.pop(), x)):
+        return None
+    if sign(facts, base) <= 0:
+        return None
+    y, (c, m) = fresh("y", And((monomial.term, *facts.statements)).free), line
+    require_nonzero(facts, m)
+    others = (given for given in facts.statements if x.name not in given.free)
+    in_y = substitute(monomial.term, {x.name: (y - c) / m}) / m
+    found = antiderivative(Facts.of((*others, rel(y, ">", 0))), in_y, y)
+    return found and substitute(found, {y.name: base})
 
 
 def _power_and_logarithms(facts: Facts, x: Sym, p: Term, logs: int) -> Term:
@@ -88,17 +122,20 @@ def _power_and_exponential(facts: Facts, x: Sym, n: int, exponent: Term) -> Term
     return None
 
 
-def _power_and_wave(facts: Facts, x: Sym, n: int, wave: Term) -> Term | None:
+def _power_and_wave(facts: Facts, x: Sym, n: int, wave: Term, exponent: Term) -> Term | None:
+    """Of x^n e^(r x) times the sine or cosine of k x + c, by parts."""
     [angle] = wave.children
-    if not (line := linear(facts, angle, x)):
+    line, growth = linear(facts, angle, x), linear(facts, exponent, x)
+    if not line or not (growth or exponent == ZERO):
         return None
-    k = require_nonzero(facts, line[1])
-    cycle = [call("sin", angle), -call("cos", angle), -call("sin", angle), call("cos", angle)]
-    first = int(is_call(wave, "sin"))
-    return sum_of(
-        (-1) ** j * perm(n, j) * x ** (n - j) * cycle[(first + j) % 4] / k ** (j + 1)
-        for j in range(n + 1)
-    )
+    k, r = require_nonzero(facts, line[1]), growth[1] if growth else ZERO
+    sine, cosine = (ONE, ZERO) if is_call(wave, "sin") else (ZERO, ONE)
+    parts, norm = [], r**2 + k**2
+    for j in range(n + 1):
+        sine, cosine = (r * sine + k * cosine) / norm, (r * cosine - k * sine) / norm
+        integrated = sine * call("sin", angle) + cosine * call("cos", angle)
+        parts.append((-1) ** j * perm(n, j) * x ** (n - j) * integrated)
+    return call("exp", exponent) * sum_of(parts)
 
 
 def _power_over_quadratic(x: Sym, n: int, a: Term, c: Term) -> Term:

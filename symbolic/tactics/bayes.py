@@ -13,20 +13,19 @@ from functools import cached_property
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.present.page import Prose
 from symbolic.proof import Context, Derivation
-from symbolic.proof.derivation import Claim, Display
+from symbolic.proof.derivation import Claim
 from symbolic.proof.tools import algebra, chain, rewrite
 from symbolic.tactics.closing import work_out
 from symbolic.tactics.density import Piece, require_nonnegative
-from symbolic.tactics.families import recognised
+from symbolic.tactics.families import Family, recognised
 from symbolic.tactics.forms import best, neat, tidy, times, written
-from symbolic.tactics.products import factored, product_of, separated, sign
+from symbolic.tactics.products import factored, product_of, separated
 from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod, require_convergence
 from symbolic.tactics.samples import Sample
-from symbolic.tactics.working import Working, knowing, put, settled
+from symbolic.tactics.working import Part, Working, assuming, knowing, put, settled
 from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import ONE, ZERO, Apply, Bind, Member, Rel, Sym, Term, call, rel
+from symbolic.terms.nodes import ONE, Apply, Bind, Rel, Sym, Term, call, rel
 
-Part = Prose | Display | Working
 DATA = Sym("D")
 
 
@@ -50,19 +49,16 @@ class Posterior:
         )
         self.update: dict[Sym, Term] = dict(zip(letters, values, strict=True))
         self.shape = self.family.shape(theta, *letters) if self.family else self.kernel
-        self.label = Apply(Sym("p"), (theta,), (DATA,))
+        self.letter = sample.density.letter
+        self.label = Apply(self.letter, (theta,), (DATA,))
 
     def _total(self, body: Term) -> Bind:
         return self.sample.span.total(self.theta, body)
 
-    def _recognised(self, context: Context):  # type: ignore[no-untyped-def]
+    def _recognised(self, context: Context) -> tuple[Family, tuple[Term, ...]] | None:
         total, span = self._total(self.kernel), self.sample.span
         facts = Facts.of(context.givens)
-        if (
-            span.low.is_finite
-            and span.high.is_finite
-            and not facts.holds(order := rel(span.ends[0], "<", span.ends[1]))
-        ):
+        if span.is_finite and not facts.holds(order := rel(span.ends[0], "<", span.ends[1])):
             raise Needs("The posterior", order, facts)
         if found := recognised(total, context.givens):
             positive = [rel(value, ">", 0) for value in found[1][found[0].unbounded :]]
@@ -76,13 +72,13 @@ class Posterior:
             return work_out(Working(context.givens, start, label))
 
         if not self.family:
-            context, working = self.sample.settled(attempt, _with(self.abstract, *more))
+            context, working = self.sample.settled(attempt, assuming(self.abstract, *more))
             self.abstract = replace(
                 context, stated=tuple(g for g in context.stated if g not in more)
             )
             return context, working
         positive = [rel(letter, ">", 0) for letter in list(self.update)[self.family.unbounded :]]
-        general = _with(self.abstract, *positive, *more)
+        general = assuming(self.abstract, *positive, *more)
         letters = {letter.name for letter in self.update}
         context, working = settled(general, attempt, lambda c: not letters.isdisjoint(c.free))
 
@@ -126,7 +122,7 @@ class Posterior:
         working = Working(
             givens,
             sample.across("product", sample.density.formula),
-            Apply(Sym("p"), (DATA,), (self.theta,)),
+            Apply(self.letter, (DATA,), (self.theta,)),
         )
         for constants in (factors, [call("exp", sample.rest)]):
             with suppress(Refusal):
@@ -205,7 +201,7 @@ class Posterior:
     def density(self) -> Derivation:
         parts, bayes = self._opening()
         context, _, ratio = self._normalised
-        known, claim, shown = self._finished(_with(context, self.inside), ratio, self.inside)
+        known, claim, shown = self._finished(assuming(context, self.inside), ratio, self.inside)
         assert claim.theorem and bayes.theorem and isinstance(parts[-1], Working)
         parts[-1].steps += shown.steps[len(ratio.steps) :]
         middle = algebra(known.givens, bayes.line, claim.theorem.left)
@@ -242,7 +238,7 @@ class Posterior:
             ]
         function = substitute(density.formula, {density.x.name: new})
         idea = ("Average the density of a new draw over the posterior.",)
-        label = Apply(Sym("p"), (new,), (DATA,))
+        label = Apply(self.letter, (new,), (DATA,))
         return self._average("Predictive distribution", function, label, idea, *where)
 
     def evidence(self) -> Derivation:
@@ -273,7 +269,7 @@ class Posterior:
         )
         joint = self._total(times(likelihood.start, self.prior))
         known = knowing(known, [mass.theorem])
-        evidence = Working(known.givens, joint / mass.start, Apply(Sym("p"), (DATA,)), names)
+        evidence = Working(known.givens, joint / mass.start, Apply(self.letter, (DATA,)), names)
         ratio = total.start / mass.start
         evidence.then(times(constant, ratio), ("take constants out of the integral",))
         place = (len(evidence.line.children) - 1,) * (evidence.line != ratio)
@@ -293,7 +289,3 @@ class Posterior:
             sample.in_full(evidence),
         ]
         return self._page("Evidence", known, parts, evidence.claim(known))
-
-
-def _with(context: Context, *more: Term) -> Context:
-    return replace(context, stated=(*context.stated, *more))

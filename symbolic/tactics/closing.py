@@ -5,12 +5,14 @@ from contextlib import suppress
 
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.statements import is_improper, may_diverge
+from symbolic.present.page import Prose
 from symbolic.proof import Context
 from symbolic.proof.reasons import joined
-from symbolic.proof.tools import Givens, algebra, apart, chain, inside, rewrite
+from symbolic.proof.tools import algebra, apart, chain, inside, rewrite
 from symbolic.syntax import plain
 from symbolic.tactics import integrals, series
 from symbolic.tactics.forms import best, ordered_sum, size, tidy, times
+from symbolic.tactics.kernels import DIFFERENTIATED
 from symbolic.tactics.products import product_of, sum_of
 from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod, named
 from symbolic.tactics.working import Link, Working, settled
@@ -63,7 +65,8 @@ def work_out(working: Working, patient: bool = True) -> Working:
 
 
 def explained(refusal: Refusal, working: Working) -> CannotDerive:
-    missing, error = refusal.missing, CannotDerive("")
+    missing = refusal.missing
+    error: CannotDerive
     if isinstance(missing, Rel) and missing.op != "=" and missing.free <= working.start.free:
         error = Needs(plain(working.line), missing, Facts.of(working.givens))
     else:
@@ -153,7 +156,7 @@ class _Closing:
             self.working.cites += link.cites
         if (flat := self._flattened(line)) != line:
             theorems.append(algebra(self.givens, line, flat))
-        self.working.add(chain(self.givens, *theorems), joined(link.why for _, link in moves))
+        self.working.add(chain(self.givens, *theorems), _reason([link.why for _, link in moves]))
 
     def _flattened(self, term: Term) -> Term:
         """Each sum or integral once, behind one coefficient."""
@@ -189,6 +192,18 @@ class _Closing:
                 yield from ((times(constant, c), part) for c, part in self._combination(rest))
             case _:
                 yield ONE, term if isinstance(term, Bind) else term.map(self._flattened)
+
+
+def _reason(whys: list[Prose]) -> Prose:
+    """A lemma is named once, however many of its derivatives were used."""
+    by_lemma: dict[object, dict[Prose, None]] = {}
+    for why in whys:
+        is_by_kernel = len(why) == 2 and why[1] in DIFFERENTIATED
+        by_lemma.setdefault(why[0] if is_by_kernel else why, {})[why] = None
+    return joined(
+        (first[0], " and its derivatives") if others else first
+        for first, *others in by_lemma.values()
+    )
 
 
 def _smoothed(term: Term) -> Term:

@@ -3,28 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property, cmp_to_key
+from functools import cached_property
 from itertools import pairwise
 
-from symbolic.kernel import Facts, Refusal
+from symbolic.kernel import Facts
 from symbolic.present.page import Prose
 from symbolic.proof import Context, Derivation
-from symbolic.proof.derivation import Claim, Display
+from symbolic.proof.derivation import Claim, Names, Step
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
 from symbolic.tactics.closing import work_out
-from symbolic.tactics.forms import times
+from symbolic.tactics.forms import tidy, times
 from symbolic.tactics.pieces import breaks, resolved
-from symbolic.tactics.products import is_call, sum_of
-from symbolic.tactics.proposing import proposed
+from symbolic.tactics.products import is_call, linear, sum_of, whole
 from symbolic.tactics.ranges import End, Span, span_of
-from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
-from symbolic.tactics.working import Working, settled
+from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod
+from symbolic.tactics.working import Part, Working, settled
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import written_out
-from symbolic.terms.nodes import ONE, ZERO, And, Apply, Bind, Cases, Member, Rel, Sym, Term, rel
+from symbolic.terms.nodes import (
+    INTEGERS,
+    ONE,
+    ZERO,
+    And,
+    Apply,
+    Bind,
+    Cases,
+    Member,
+    Rel,
+    Sym,
+    Term,
+    rel,
+)
 from symbolic.terms.outcomes import Status
 
 
@@ -42,12 +53,18 @@ def relevant(givens: Givens, symbols: frozenset[str], never: Iterable[str] = ())
     return tuple(given for given in givens if given.free & symbols)
 
 
+def is_definition(given: Term) -> bool:
+    match given:
+        case Rel("=", Sym(name), meaning):
+            return name not in meaning.free
+    return False
+
+
 def without_definitions(term: Term, givens: Givens) -> Term:
     """With q = 1 - p among the givens, the term in p alone."""
-    for given in givens:
-        match given:
-            case Rel("=", Sym(name), meaning) if name not in meaning.free:
-                term = substitute(term, {name: meaning})
+    definitions = [given.children for given in givens if is_definition(given)]
+    for symbol, meaning in definitions * len(definitions):  # one may use another
+        term = substitute(term, dict.fromkeys(symbol.free, meaning))
     return written_out(term)
 
 
@@ -65,7 +82,7 @@ def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> None
         if finding.status == Status.REFUTED:
             raise CannotDerive(
                 f"The {what} is negative or undefined on part of its support, so no constant makes"
-                f" it a density. {finding.describe()}"
+                f" it a density. {finding.describe('it', 'the least allowed')}"
             )
 
 
@@ -80,6 +97,8 @@ class Density:
     def of(formula: Term, x: Sym, givens: Givens) -> Density:
         span, others = span_of(x, givens)
         density = Density(without_definitions(formula, others), x, span, others)
+        if span.is_discrete:
+            return replace(density, span=density._between_zeros())
         if not density.has_cases:
             return density
         pieces = density.pieces
@@ -89,22 +108,64 @@ class Density:
         formula = pieces[0].formula if len(pieces) == 1 else density.formula
         return replace(density, formula=formula, span=Span(low, high))
 
+    def _between_zeros(self) -> Span:
+        """An end that is infinite, or the greater or less of two, as one that a coefficient sets.
+
+        A binomial coefficient is zero beyond its range, so such an end changes no sum.
+        """
+        facts, span, k = Facts.of(self.givens), self.span, self.x
+        coefficients = [part.children for part in self.formula.walk() if is_call(part, "binomial")]
+        for gap in [lower for _, lower in coefficients] + [
+            top - lower for top, lower in coefficients
+        ]:
+            line = linear(facts, gap, k) if k.name in gap.free else None
+            if not line or whole(line[1]) not in (1, -1) or span.choices:
+                continue
+            rises, end = whole(line[1]) == 1, tidy(facts, -line[0] / line[1])
+            old = span.low.value if rises else span.high.value
+            if "'oo'" in old.key:
+                outside = [rel(k, "<" if rises else ">", end), span.holding(k)]
+            elif (
+                is_call(old, "max", "min")
+                and len(others := [e for e in old.children if not facts.holds(rel(e, "=", end))])
+                == 1
+            ):
+                outside = [rel(k, "<" if rises else ">", others[0]), Member(k, INTEGERS)]
+            else:
+                continue
+            if Facts.of((*self.givens, *outside)).holds(rel(self.formula, "=", 0)):
+                span = (
+                    replace(span, low=End(end, True))
+                    if rises
+                    else replace(span, high=End(end, True))
+                )
+        return span
+
     @property
     def symbols(self) -> frozenset[str]:
         return (self.formula.free | self.span.domain.free) - self.x.free
 
     @property
+    def letter(self) -> Sym:
+        taken = And((self.formula, self.x, *self.givens)).free
+        return next((Sym(name) for name in "pfgh" if name not in taken), Sym("P"))
+
+    @property
     def label(self) -> Term:
-        return Apply(Sym("f" if "p" in self.symbols else "p"), (self.x,))
+        return Apply(self.letter, (self.x,))
 
     @cached_property
     def has_cases(self) -> bool:
-        """An absolute value counts too, if its sign is needed to see that the density is positive."""
+        """An absolute value counts too, if it hides that the density is positive."""
         if self.span.is_discrete or is_piecewise(self.formula):
             return not self.span.is_discrete
         facts = Facts.of((*self.givens, Member(self.x, self.span.domain)))
         has_breaks = bool(breaks(facts, self.formula, self.x))
         return has_breaks and not facts.holds(rel(self.formula, ">", 0))
+
+    def names(self) -> Names:
+        """Lets a line say p(x) for the formula."""
+        return ((self.label, self.formula),) * (self.x.name in self.formula.free)
 
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
@@ -112,14 +173,14 @@ class Density:
         if not self.has_cases:
             return (Piece(self.span, self.formula),)
         facts, span, x = Facts.of(self.givens), self.span, self.x
-        outside = lambda p: (
-            facts.holds(rel(p, "<=", span.low.value))
-            or facts.holds(  # noqa: E731
-                rel(p, ">=", span.high.value)
-            )
-        )
-        points = [p for p in breaks(facts, self.formula, x) if not outside(p)]
-        points.sort(key=cmp_to_key(lambda p, q: -1 if facts.holds(rel(p, "<=", q)) else 1))
+        points = [
+            point
+            for point in breaks(facts, self.formula, x)
+            if not facts.holds(rel(point, "<=", span.low.value))
+            and not facts.holds(rel(point, ">=", span.high.value))
+        ]
+        rank = {p: sum(facts.holds(rel(q, "<=", p)) for q in points) for p in points}
+        points.sort(key=rank.__getitem__)
         pieces = []
         for low, high in pairwise([span.low, *(End(p, True) for p in points), span.high]):
             if not facts.holds(order := rel(low.value, "<=", high.value)):
@@ -152,13 +213,13 @@ class Density:
         """The density itself, once its total is known to be one."""
         from symbolic.numeric import examine
 
-        givens, steps = self.context().givens, ()
+        givens, steps = self.context().givens, tuple[Step, ...]()
         try:
             working = self.total[1]
             total, steps = working.line, tuple(working.steps)
             if Facts.of(working.givens).holds(rel(total, "=", 1)):
                 return self
-        except NoMethod:
+        except (NoMethod, Diverges):
             total = self.mean_of(ONE)
         finding = examine(rel(total, "=", 1), givens)
         if finding.status == Status.TESTED:
@@ -176,7 +237,7 @@ class Density:
         self,
         title: str,
         context: Context,
-        parts: Iterable[Prose | Display | Working],
+        parts: Iterable[Part],
         claims: Iterable[Claim],
         lead: Prose = (),
         answer: Term | None = None,
@@ -190,18 +251,3 @@ class Density:
         return Derivation(
             context.stated, blocks, tuple(claims), answer, opening, cited, title=title
         )
-
-
-def work_out_or_propose(working: Working) -> Working:
-    kept = len(working.steps)
-    try:
-        return work_out(working)
-    except NoMethod as refusal:
-        del working.steps[kept:]
-        with suppress(Refusal):
-            if step := proposed(working.line, working.givens):
-                working.steps.append(step)
-                return working
-        raise NoMethod(
-            f"{refusal.reason} SymPy found no closed form either.", refusal.steps
-        ) from None

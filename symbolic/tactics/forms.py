@@ -34,6 +34,7 @@ from symbolic.terms.nodes import (
     Const,
     Div,
     E,
+    Interval,
     Member,
     Mul,
     Neg,
@@ -47,6 +48,7 @@ from symbolic.terms.nodes import (
     rel,
 )
 
+LONG = 12  # a result of more symbols may be shorter term by term
 HALF = Fraction(1, 2)
 SPECIAL = ("gamma", "beta", "factorial", "binomial", "digamma", "polygamma")
 
@@ -81,6 +83,8 @@ def tidy(facts: Facts, term: Term) -> Term:
         return term
     product = factored(facts, term)
     as_product = written(facts, product)
+    if absorbed := _with_exponential_inside(facts, product):
+        as_product = min(written(facts, absorbed), as_product, key=size)
     if not any(isinstance(base, Add) and e == ONE for base, e in product.powers):
         return as_product
     as_sum = collected(facts, term)
@@ -89,6 +93,17 @@ def tidy(facts: Facts, term: Term) -> Term:
     else:  # a common factor is worth showing
         leeway = -2 * (sum((literal(e) or 1) > 0 for _, e in product.powers) > 1)
     return as_sum if size(as_sum) < size(as_product) + leeway else as_product
+
+
+def _with_exponential_inside(facts: Facts, product: Product) -> Product | None:
+    """1 - e^(-a) rather than (e^a - 1) e^(-a)."""
+    powers = dict(product.powers)
+    brackets = [b for b, e in powers.items() if E.key in b.key and whole(e) in (1, -1)]
+    if E not in powers or len(brackets) != 1 or not isinstance(brackets[0], Add):
+        return None
+    side = powers.pop(brackets[0])
+    inside = facts.normal(brackets[0] * E ** (powers.pop(E) * side))
+    return Product(product.coefficient, (*powers.items(), (inside, side)))
 
 
 def best(facts: Facts, term: Term) -> Term:
@@ -100,6 +115,9 @@ def best(facts: Facts, term: Term) -> Term:
             kept = _thawed(tidy(facts, frozen))
             cancels = _specials(forms[0]) < _specials(kept)
             forms[:1] = [forms[0], kept] if cancels else [kept]
+        if isinstance(term, Add) and size(forms[0]) > LONG and "Bind(" not in term.key:
+            apart = ordered_sum(best(facts, part) for part in term.terms)
+            forms[:0] = [apart] * (1.1 * size(apart) < size(forms[0]))
     # What was merely left as written must be clearly shorter to be preferred.
     return min(forms, key=lambda form: size(form) * (1.3 if form is forms[-1] else 1))
 
@@ -119,6 +137,8 @@ def neat(facts: Facts, term: Term) -> Term:
             return folded(call("exp", tidy(facts, exponent)))
         case Call(name, args) if name in SPECIAL:
             return Call(name, tuple(_argument(facts, argument) for argument in args))
+        case Div(_, Div()) if "Bind(" not in term.key:
+            return tidy(facts, term)
         case Pow(base, exponent):
             return folded(Pow(neat(facts, base), _argument(facts, exponent)))
     return folded(term.map(lambda part: neat(facts, part)))
@@ -131,7 +151,7 @@ def _argument(facts: Facts, term: Term) -> Term:
 
 def _exponent(facts: Facts, term: Term) -> Term:
     as_sum, as_product = expanded(facts, term), tidy(facts, term)
-    leeway = 0 if "Call(" in as_sum.key else 2
+    leeway = 0 if "Call(" in as_sum.key or not isinstance(as_product, Div) else 2
     return as_sum if size(as_sum) < size(as_product) + leeway else as_product
 
 
@@ -158,21 +178,35 @@ def _place(term: Term) -> tuple[int, str]:
         return 2, "~"
     kinds = (Num, Const, Sym, Add)
     rank = next((n for n, kind in enumerate(kinds) if isinstance(term, kind)), len(kinds))
-    return rank, term.key.swapcase()
+    return rank, f"{len(summands(term)):03}{term.key.swapcase()}"
 
 
-def _monomial_place(monomial: Product) -> tuple[object, ...]:
+def _monomial_place(monomial: Product, direction: int) -> tuple[object, ...]:
     letters = [(b, literal(e) or 1) for b, e in monomial.powers if isinstance(b, Sym)]
-    degree = sum(e for _, e in letters) + len(monomial.powers) - len(letters)
-    return -degree, sorted((_place(base), -e) for base, e in letters)
+    degree = sum(abs(e) for _, e in letters) + len(monomial.powers) - len(letters)
+    is_quotient = monomial.coefficient.denominator > 1 or any(e < 0 for _, e in letters)
+    order = sorted((_place(base), -e) for base, e in letters)
+    return not monomial.powers, direction * degree, is_quotient, order
 
 
 def expanded(facts: Facts, term: Term) -> Term:
-    parts = sorted(monomials(facts, term), key=_monomial_place)
-    if len(parts) == 2 and parts[0] != Product() == parts[1]:
-        if any(base == E or (whole(e) or 0) < 1 for base, e in parts[0].powers):
-            parts.reverse()  # 1 + e^t and 1 + 1/k, but a + 1
+    """Powers of one letter fall, as in a^2 + a + 1. Otherwise they rise, as in a + b c."""
+    parts = monomials(facts, term)
+    direction = -1 if len({base for part in parts for base, _ in part.powers}) == 1 else 1
+    parts.sort(key=lambda part: _monomial_place(part, direction))
+    if len(parts) == 2 and parts[0] != Product() == parts[1] and _follows_one(facts, parts[0]):
+        parts.reverse()
     return ordered_sum(written(facts, part) for part in parts)
+
+
+def _follows_one(facts: Facts, monomial: Product) -> bool:
+    """1 + e^t, 1 + 1/k and 1 + x for a variable of integration, but a + 1."""
+    match monomial.powers, facts.statements[-1:]:
+        case [(base, _)], [Member(x, Interval())] if base == x:
+            return True
+        case [(Sym(), exponent)], _ if exponent == ONE:
+            return False
+    return not facts.holds(Member(monomial.term, INTEGERS))
 
 
 def collected(facts: Facts, term: Term) -> Term:
@@ -222,7 +256,10 @@ def _base(facts: Facts, base: Term) -> Term:
         case Call("gamma", (argument,)) if _is_factorial(facts, argument):
             return call("factorial", _argument(facts, argument - 1))
         case Call("ln", (argument,)):
-            return call("ln", _base(facts, argument))
+            inside = _base(facts, argument)
+            if len(parts := summands(inside)) == 2 and not isinstance(parts[0], Neg):
+                inside = Add(parts[::-1]) if parts[1] == ONE else inside
+            return call("ln", inside)
         case Call(name, args) if name != "indicator":
             return Call(name, tuple(_argument(facts, argument) for argument in args))
         case Apply(function, args):
@@ -243,12 +280,13 @@ def _squares(facts: Facts, term: Add) -> Iterator[Term]:
 
 
 def _is_factorial(facts: Facts, argument: Term) -> bool:
-    return ONE in summands(argument) and facts.holds(Member(argument, INTEGERS))
+    is_past_one = any((whole(part) or 0) > 0 for part in summands(argument))
+    return is_past_one and facts.holds(Member(argument, INTEGERS))
 
 
 def _without_whole_parts(product: Product) -> tuple[Fraction, list[Power]]:
     """Whole powers of numbers join the coefficient, and 2^(1/2)/2 becomes 2^(-1/2)."""
-    coefficient, powers = product.coefficient, []
+    coefficient, powers = product.coefficient, list[Power]()
     for base, exponent in product.powers:
         if isinstance(base, Num) and (e := literal(exponent)) is not None:
             coefficient *= base.value ** floor(e)
@@ -261,13 +299,13 @@ def _without_whole_parts(product: Product) -> tuple[Fraction, list[Power]]:
     return coefficient, powers
 
 
-def _with_factorials(facts: Facts, powers: list[Power]) -> list[Power]:
-    """n Γ(n) is n!"""
+def _with_larger_gammas(facts: Facts, powers: list[Power]) -> list[Power]:
+    """z Γ(z) is Γ(z + 1)."""
     for gamma, exponent in powers:
-        if is_call(gamma, "gamma") and ((n := gamma.children[0]), exponent) in powers:
-            if facts.holds(Member(n, INTEGERS)):
-                rest = [power for power in powers if power[0] not in (gamma, n)]
-                return _with_factorials(facts, [*rest, (call("factorial", n), exponent)])
+        if is_call(gamma, "gamma") and ((z := gamma.children[0]), exponent) in powers:
+            rest = [power for power in powers if power[0] not in (gamma, z)]
+            larger = call("gamma", facts.normal(z + 1))
+            return _with_larger_gammas(facts, [*rest, (larger, exponent)])
     return powers
 
 
@@ -293,8 +331,13 @@ def _raised(base: Term, exponent: Term) -> Term:
 
 def _by_exponent(facts: Facts, powers: list[Power]) -> Iterator[tuple[bool, Term]]:
     """Each factor, and whether it goes below the line. Equal exponents share one bracket."""
+
+    def place(power: Power) -> tuple[int, bool, str]:
+        rank, spelling = _place(base := power[0])
+        return rank, not (isinstance(base, Sym) and facts.is_integer(base)), spelling
+
     shared: dict[Term, tuple[list[Term], list[Term]]] = {}
-    for base, exponent in sorted(powers, key=lambda power: _place(power[0])):
+    for base, exponent in sorted(powers, key=place):
         if isinstance(base, Pow) and base.exponent == TWO:
             base, exponent = call("abs", base.base), facts.normal(2 * exponent)
         shown = _argument(facts, exponent)
@@ -313,12 +356,15 @@ def written(facts: Facts, product: Product) -> Term:
         return ZERO
     coefficient, powers = _without_whole_parts(product)
     exponent = sum_of(e for base, e in powers if base == E)
-    powers = _with_factorials(facts, [power for power in powers if power[0] != E])
+    powers = _with_larger_gammas(facts, [power for power in powers if power[0] != E])
     factors = sorted(_by_exponent(facts, powers), key=lambda factor: _factor_place(factor[1]))
     above = [lift(abs(coefficient.numerator)), *(f for below, f in factors if not below)]
     if exponent != ZERO:
         above.append(E if exponent == ONE else call("exp", _exponent(facts, exponent)))
     below = [lift(coefficient.denominator), *(f for below, f in factors if below)]
+    match above, below:
+        case [_], [Num(unit), Pow(Add() as base, e)] if coefficient == unit == 1 and e.free:
+            return Pow(base, negated(e))
     if coefficient > 0:
         return _quotient(above, below)
     for n, factor in enumerate(above):  # (1 - a)/b rather than -(a - 1)/b, unless a > 1
@@ -330,7 +376,7 @@ def written(facts: Facts, product: Product) -> Term:
 
 def _factor_place(factor: Term) -> float:
     if is_call(factor, "sqrt"):
-        return 2.5
+        return 0.5 if isinstance(factor.children[0], Num) else 2.5
     return _place(factor.base if isinstance(factor, Pow) else factor)[0]
 
 

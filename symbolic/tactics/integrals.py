@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import FundamentalTheorem, Linearity, Split
@@ -20,7 +21,6 @@ from symbolic.tactics.products import (
     is_call,
     linear,
     logarithm,
-    number,
     polynomial,
     power_of,
     product_of,
@@ -49,7 +49,7 @@ from symbolic.terms.nodes import (
     rel,
 )
 
-MOST_LOGARITHMS = 4
+MOST_WEIGHTS = 4
 GAUSSIAN = (
     gaussian.gaussian_integral,
     gaussian.odd_gaussian_integral,
@@ -83,13 +83,15 @@ def next_move(binder: Bind, givens: Givens) -> Link:
         integral.nested_function,
         integral.centred,
         integral.folded,
+        integral.inverted,
         integral.power,
         integral.from_zero,
         integral.scaled,
         integral.multiplied_out,
     ):
-        if link := move():
-            return link
+        with suppress(Refusal):
+            if link := move():
+                return link
     raise NoMethod(f"No method here finds {named(binder)}.")
 
 
@@ -151,7 +153,8 @@ class Integral:
         return Theorem(self.givens, Split(self.binder, point))
 
     def at_a_break(self) -> Link | None:
-        for point in breaks(self.facts, self.binder.body, self.x):
+        is_in_logarithm = self.span == POSITIVE and _ln(self.x) in self._nested()
+        for point in () if is_in_logarithm else breaks(self.facts, self.binder.body, self.x):
             if self.outer.holds(Member(point, self.span)):
                 theorem = self._split(point)
                 for n, part in enumerate(theorem.right.children):
@@ -183,7 +186,7 @@ class Integral:
         for base, weight in bases:
             base = self.facts.normal(base)
             exponents.append(rest.pop(base, ZERO))
-            if (count := whole(rest.pop(_ln(base), ZERO))) not in range(MOST_LOGARITHMS + 1):
+            if (count := whole(rest.pop(_ln(base), ZERO))) not in range(MOST_WEIGHTS + 1):
                 return None
             weights += [weight] * (count or 0)
         return None if rest or any(map(self._varies, exponents)) else (exponents, tuple(weights))
@@ -208,36 +211,38 @@ class Integral:
                 (p, q), by = found
                 yield Kernel(beta_integral, by), {"a": p + 1, "b": q + 1}
         elif high == INFINITY and self.outer.holds(rel(low, ">", 0)):
-            if found := self._matched((x, BY_MINUS_A)):
-                yield Kernel(kernels.power_tail, found[1]), {"a": -found[0][0] - 1, "c": low}
+            if not (found := self._matched((x, BY_MINUS_A))):
+                return
+            yield Kernel(kernels.power_tail, found[1]), {"a": -found[0][0] - 1, "c": low}
 
     def _exponential_kernels(self) -> Iterator[tuple[Kernel, dict[str, Term]]]:
         terms = grouped(self.facts, self.exponent, self.x)
         degrees = {power_of(varying, self.x): c for varying, c in terms.items()}
         n = whole(self.powers.get(self.x, ZERO))
-        if self.span == REALS and set(degrees) == {TWO}:
-            if set(self.powers) <= {self.x} and n in range(len(GAUSSIAN)):
-                yield Kernel(GAUSSIAN[n or 0]), {"a": -next(iter(degrees.values()))}
-        is_tail = self.high == INFINITY and self.low not in (ZERO, -INFINITY)
-        if is_tail and set(degrees) == {TWO} and set(self.powers) <= {self.x} and n in (0, 1, 2, 3, 4):
-            lemma = kernels.odd_gaussian_tail if (n or 0) % 2 else kernels.gaussian_tail
-            yield Kernel(lemma, (SQUARED,) * ((n or 0) // 2)), {"a": -degrees[TWO], "c": self.low}
+        if set(degrees) == {TWO} and set(self.powers) <= {self.x} and n is not None and n >= 0:
+            values = {"a": -degrees[TWO]}
+            if self.span == REALS and n < len(GAUSSIAN):
+                yield Kernel(GAUSSIAN[n]), values
+            if self.high == INFINITY and self.low not in (ZERO, -INFINITY) and n <= MOST_WEIGHTS:
+                lemma = kernels.odd_gaussian_tail if n % 2 else kernels.gaussian_tail
+                yield Kernel(lemma, (SQUARED,) * (n // 2)), values | {"c": self.low}
         if self.span == POSITIVE and (found := self._matched((self.x, BY_A))):
             (p,), by = found
             if set(degrees) == {ONE}:
                 yield Kernel(gamma_integral, by), {"a": p + 1, "b": -degrees[ONE]}
-            twice = number(self.outer, 2 * p + 1)
-            if set(degrees) == {ONE, -ONE} and not by and twice in range(-8, 9, 2):
-                by = (TOWARDS if twice > 0 else INWARDS,) * abs(int(twice or 0) // 2)
+            n = whole(self.outer.normal(p + ONE / 2))
+            if set(degrees) == {ONE, -ONE} and not by and n is not None and abs(n) <= MOST_WEIGHTS:
+                by = (TOWARDS if n > 0 else INWARDS,) * abs(n)
                 values = {"a": -degrees[ONE], "b": -degrees[-ONE]}
                 yield Kernel(kernels.reciprocal_integral, by), values
 
     def mixture(self) -> Link | None:
         """Terms with different exponentials each want their own change of variable."""
         for base in self.weights:
-            if any(isinstance(p, Pow) and self._varies(p.exponent) for p in base.walk()):
-                if not any(self._varies(part) and is_call(part, "ln") for part in base.walk()):
-                    return self.multiplied_out()
+            parts = [part for part in base.walk() if self._varies(part)]
+            grows = any(isinstance(part, Pow) and self._varies(part.exponent) for part in parts)
+            if grows and not any(is_call(part, "ln") for part in parts):
+                return self.multiplied_out()
         return None
 
     def onto_the_unit_interval(self) -> Link | None:
@@ -251,7 +256,7 @@ class Integral:
         return self.changes.affine(self.low, self.high - self.low) if self.core else None
 
     def _ratios(self) -> Iterator[tuple[Term, Product]]:
-        """The varying terms c f(x) of the exponent, and of each base that is a multiple of 1 ± c f."""
+        """Each term c f(x) of the exponent, and of each base that is a multiple of 1 + c f."""
         for varying, c in grouped(self.facts, self.exponent, self.x).items():
             yield c, varying
         for base in self.core:
@@ -284,12 +289,17 @@ class Integral:
                     root, -ONE if sign(self.facts, self.x - root) < 0 else ONE
                 )
         alike = len({self.powers.get(base) for base in self.core}) == 1 and self.is_finite
+        alike &= not all(self._root(base) in (self.low, self.high) for base in self.core)
         for term in (self.exponent, *([product_of(self.core)] if alike else self.core)):
             match polynomial(self.facts, term, self.x):
                 case [_, b, a] if b != ZERO:
                     if term is self.exponent and not self.is_finite:
                         require_convergence(self.givens, [rel(a, "<", 0)], self.binder)
-                    return self.changes.affine(-b / (2 * a), ONE, ("complete the square, and ",))
+                    centre = self.outer.normal(-b / (2 * a))
+                    squares = (p.base for p in self.binder.body.walk() if isinstance(p, Pow))
+                    is_done = any(isinstance(s, Add) and self._root(s) == centre for s in squares)
+                    lead = () if is_done else ("complete the square, and ",)
+                    return self.changes.affine(centre, ONE, lead)
         return None
 
     def folded(self) -> Link | None:
@@ -315,7 +325,7 @@ class Integral:
         terms = grouped(self.facts, self.exponent, self.x)
         if len(terms) > 1:
             return None
-        for c, varying in self._ratios():
+        for c, varying in islice(self._ratios(), 1 if terms else None):
             p = power_of(varying, self.x)
             if p is None or p == ONE or not self.outer.holds(rel(self.low, ">=", 0)):
                 continue
@@ -342,6 +352,22 @@ class Integral:
             if power_of(varying, self.x) == ONE and (c := magnitude(self.outer, c)) != ONE:
                 return self.changes.affine(ZERO, 1 / c)
         return None
+
+    def inverted(self) -> Link | None:
+        """A rational function on a tail is one on a finite stretch, and has an antiderivative."""
+        if self.high != INFINITY or self.low == -INFINITY or self.exponent != ZERO:
+            return None
+        poles = self.core if self.low != ZERO else [base for base in self.core if base != self.x]
+        degrees = [polynomial(self.facts, base, self.x) for base in self.powers]
+        if None in degrees or None in map(whole, self.powers.values()) or not poles:
+            return None
+        if any(self._root(base) == self.low for base in self.core):
+            return None
+        if len(poles) == 1 and (self.low == ZERO or self._root(poles[0])):
+            return None  # a beta integral
+        if self.outer.holds(rel(self.low, ">", 0)):
+            return self.changes.power(ONE, -ONE)
+        return self.changes.affine(self.low - 1, ONE)
 
     def multiplied_out(self) -> Link | None:
         ends = (self.low, self.high)

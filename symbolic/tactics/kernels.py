@@ -1,22 +1,25 @@
 """Evaluate a sum or integral by a lemma, differentiated by a parameter if a weight calls for it."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 
-from symbolic.kernel import Facts, Theorem
+from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import Linearity, UnderTheIntegral
 from symbolic.present.page import Cite, Prose
+from symbolic.present.tidy import tidy as folded
 from symbolic.proof import Derivation
 from symbolic.proof.tools import Givens, algebra, chain, inside
-from symbolic.tactics.forms import best, neat, tidy, written
-from symbolic.tactics.products import factored, product_of, separated
+from symbolic.tactics.forms import best, neat, size, tidy, times, written
+from symbolic.tactics.products import factored, is_call, product_of, separated
 from symbolic.tactics.refusals import require_convergence
 from symbolic.tactics.working import Link, put
 from symbolic.terms.binding import body_at, substitute
-from symbolic.terms.nodes import ONE, Bind, Rel, Sym, Term, call, rel
+from symbolic.terms.nodes import ONE, REALS, Bind, Div, Member, Mul, Rel, Sym, Term, call, rel
 
 Lemma = Callable[[], Derivation]
+DIFFERENTIATED = ("", ", differentiated", ", differentiated twice", ", differentiated repeatedly")
 
 
 @dataclass(frozen=True)
@@ -33,8 +36,7 @@ class Kernel:
     def why(self) -> Prose:
         page = self.lemma()
         cited = Cite(page.id, page.name) if page.id else page.name
-        times = {0: "", 1: ", differentiated", 2: ", differentiated twice"}
-        return (cited, times.get(len(self.by), f", differentiated {len(self.by)} times"))
+        return (cited, DIFFERENTIATED[min(len(self.by), 3)])
 
 
 def _binder(theorem: Theorem) -> Bind:
@@ -70,13 +72,14 @@ def _general(kernel: Kernel) -> Theorem:
     # A power series in x is differentiated by ln x.
     x, s = Sym(name), Sym("s")
     scaled = {name: call("exp", s)}
-    near = tuple(substitute(given, scaled) for given in theorem.givens) + _positive(kernel, s)
+    smooth = (*(g for g in theorem.givens if g != Member(x, REALS)), *_positive(kernel))
+    near = tuple(substitute(given, scaled) for given in smooth)
     slope = Theorem(near, UnderTheIntegral(put(earlier, scaled, near), s, factor))
-    givens = (*theorem.givens, rel(x, ">", 0), *_positive(kernel, s))
+    givens = (*smooth, rel(x, ">", 0))
     return _restated(put(slope, {"s": call("ln", x)}, givens), givens, body)
 
 
-def _positive(kernel: Kernel, s: Sym) -> Givens:
+def _positive(kernel: Kernel) -> Givens:
     """In (x + y)^N the other term is positive too, so that the power is smooth."""
     return (rel(Sym("y"), ">", 0),) * ("y" in kernel.lemma().statement.free)
 
@@ -105,6 +108,27 @@ def constant_between(binder: Bind, body: Term, givens: Givens) -> Term:
     return written(facts, ours.over(facts, theirs))
 
 
+def _steady_factor(term: Term, x: Sym) -> Term:
+    match term:
+        case _ if x.name not in term.free:
+            return term
+        case Mul(factors):
+            return product_of(_steady_factor(factor, x) for factor in factors)
+        case Div(above, below):
+            return folded(_steady_factor(above, x) / _steady_factor(below, x))
+    return ONE
+
+
+def _as_typed(coefficient: Term, binder: Bind, givens: Givens) -> Term:
+    """A constant such as 1/B(a, b) leaves the binder as it was typed, not as gamma functions."""
+    typed = _steady_factor(binder.body, binder.variable)
+    if any(is_call(part, "beta", "binomial") for part in typed.walk()):
+        with suppress(Refusal):
+            kept = times(tidy(Facts.of(givens), coefficient / typed), typed)
+            return min(kept, coefficient, key=size)
+    return coefficient
+
+
 def as_combination(
     binder: Bind, parts: Sequence[tuple[Term, Link]], givens: Givens, why: Prose = ()
 ) -> Link:
@@ -113,7 +137,8 @@ def as_combination(
         link = parts[0][1]
         whole = chain(givens, algebra(givens, binder, link.theorem.left), link.theorem)
         return Link(whole, link.why, link.cites)
-    coefficients, links = zip(*parts, strict=True)
+    links = tuple(link for _, link in parts)
+    coefficients = tuple(_as_typed(c, binder, givens) for c, _ in parts)
     bodies = tuple(_binder(link.theorem).body for link in links)
     theorem = Theorem(givens, Linearity(binder, coefficients, bodies))
     usual = f"split the {binder.op}" if len(parts) > 1 else f"take constants out of the {binder.op}"

@@ -1,4 +1,4 @@
-"""Find where a function of one variable is greatest, and prove that it is lower elsewhere."""
+"""Find where a function of one variable is greatest, and prove that it is."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -9,8 +9,9 @@ from symbolic.kernel.axioms import FirstDerivativeTest
 from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise, givens_inside
 from symbolic.kernel.statements import negation
 from symbolic.present.page import Prose
-from symbolic.proof.derivation import Display, Step
-from symbolic.proof.tools import Givens, algebra, chain
+from symbolic.proof import Context, prove
+from symbolic.proof.derivation import Claim, Display, Names, Step
+from symbolic.proof.tools import Givens, algebra, chain, discharge
 from symbolic.syntax import plain
 from symbolic.tactics.forms import tidy
 from symbolic.tactics.logarithms import slope_of
@@ -50,12 +51,21 @@ from symbolic.terms.nodes import (
 
 @dataclass(frozen=True)
 class Peak:
-    """`theorem` says that the function is lower than at `point`, where `elsewhere` holds."""
+    """`theorem` says that the function is no higher than at `point`, wherever `within` holds."""
 
     point: Term
-    elsewhere: Givens
+    within: Term
     theorem: Theorem
     parts: tuple[Prose | Display, ...]
+    names: Names
+
+    def claim(self, context: Context) -> Claim:
+        theorem = context.closed(discharge(context.givens, self.theorem))
+        return Claim(theorem.statement, theorem, self.names)
+
+
+def subscripted(symbol: Sym, word: str) -> Sym:
+    return Sym(symbol.name + word if "_" in symbol.name else f"{symbol.name}_{word}")
 
 
 @dataclass(frozen=True)
@@ -67,13 +77,13 @@ class _Root:
 
 
 class Maximiser:
-    """`label` names the function on the page, and `what` in messages."""
+    """`label` names the function on the page, `name` its peak, and `what` it in messages."""
 
     def __init__(
-        self, function: Term, x: Sym, span: Span, givens: Givens, label: Term, what: str
+        self, function: Term, x: Sym, span: Span, givens: Givens, label: Term, name: Sym, what: str
     ) -> None:
         self.function, self.x, self.span, self.givens = function, x, span, givens
-        self.label, self.what = label, what
+        self.label, self.name, self.what = label, name, what
         self.within = (*givens, span.interior.holding(x))
         self.outer, self.facts = Facts.of(givens), Facts.of(self.within)
         self.smooth = resolved(self.facts, function)
@@ -85,10 +95,7 @@ class Maximiser:
             if self.outer.holds(Member(point, self.span.interior.domain)):
                 with suppress(Refusal):
                     return self._concluded(_Root(point), ())
-        if (
-            breaks(self.facts, self.function, x)
-            and self.smooth == self.function
-        ):
+        if breaks(self.facts, self.function, x) and self.smooth == self.function:
             raise NoMethod(f"The {self.what} has corners, and no method here finds the highest.")
         names = ((self.label, self.function),) * (self.function != x)
         working = Working(self.within, derivative(self.function, x), names=names)
@@ -156,9 +163,17 @@ class Maximiser:
         limits: tuple[Term, Term]
         if power_of(f, x) == ONE:
             rate, point, limits = ONE, level, (-INFINITY, INFINITY)
-        elif len(f.powers) == 1 and sign(facts, f.powers[0][0]) > 0 and (line := linear(facts, f.powers[0][0], x)):
+        elif (
+            len(f.powers) == 1
+            and sign(facts, f.powers[0][0]) > 0
+            and (line := linear(facts, f.powers[0][0], x))
+        ):
             p = f.powers[0][1]
-            rate, point, limits = p * line[1], (level ** (1 / p) - line[0]) / line[1], (ZERO, INFINITY)
+            rate, point, limits = (
+                p * line[1],
+                (level ** (1 / p) - line[0]) / line[1],
+                (ZERO, INFINITY),
+            )
         elif k := rate_of(facts, f, x):
             rate, point, limits = k, call("ln", level) / k, (ZERO, INFINITY)
         elif f.term == call("ln", x):
@@ -218,25 +233,19 @@ class Maximiser:
         sides = [op for op, end in (("<", low), (">", high)) if point != end]
         for bound in self._bounds(point):
             self._require(bound)
-        elsewhere = (self.within[-1], *[rel(x, "!=", point)] * (len(sides) == 2))
-        givens = (*self.givens, *elsewhere)
-        cases = tuple(rel(x, op, point) for op in sides)
-        theorem = self._everywhere_lower(root, sides, givens)
-        at_peak = substitute(self.label, {x.name: point})
-        names = ((self.label, theorem.left), (at_peak, theorem.right)) * (self.function != x)
-        step = Step(theorem.statement, givens, ("the first-derivative test",), theorem, "<")
+        theorem = self._nowhere_higher(root, sides)
+        at_peak = substitute(self.label, {x.name: self.name})
+        names = ((self.label, theorem.left), (at_peak, theorem.right))
+        step = Step(theorem.statement, self.within, ("the first-derivative test",), theorem, "<=")
+        peak = Rel("=", self.name, point)
         signs: Prose
         if len(sides) == 2:
-            signs = ("The slope is positive for ", cases[0], " and negative for ", cases[1])
+            signs = ("The slope is positive before ", peak, " and negative after it")
         else:
-            signs = (f"The slope is {'positive' if sides == ['<'] else 'negative'} throughout",)
-        closing = (*signs, ", so at every point other than ", point)
-        return Peak(
-            point,
-            elsewhere,
-            theorem,
-            (*parts, closing, Display(theorem.left, (step,), names=names)),
-        )
+            direction = "positive" if sides == ["<"] else "negative"
+            signs = (f"The slope is {direction} throughout. Take the end ", peak)
+        shown = ((*signs, ". Then"), Display(theorem.left, (step,), names=names))
+        return Peak(point, self.within[-1], theorem, (*parts, *shown), names)
 
     def _bounds(self, point: Term) -> list[Term]:
         ends = ((self.span.low, "<"), (self.span.high, ">"))
@@ -244,38 +253,38 @@ class Maximiser:
             rel(end.value, op, point) for end, op in ends if end.is_finite and end.value != point
         ]
 
-    def _everywhere_lower(self, root: _Root, sides: list[str], givens: Givens) -> Theorem:
+    def _nowhere_higher(self, root: _Root, sides: list[str]) -> Theorem:
         """A root is argued about as a letter, which is far quicker, and put in at the end."""
         x, point, known = self.x, self.r if root.slope else root.point, self.within
         if root.slope:
-            factored_slope = rel(derivative(self.smooth, x), "=", root.slope)
-            known += (*self._bounds(point), Bind("all", x, self.span.interior.domain, factored_slope))
-        cases = tuple(rel(x, op, point) for op in sides)
-        branches = tuple(self._lower(root, point, (*known, case), case.op) for case in cases)
-        if not root.slope:
-            return Theorem(givens, ByCases(cases, branches))
-        general = Theorem((*known, rel(x, "!=", point)), ByCases(cases, branches))
-        return put(general, {self.r.name: root.point}, givens)
+            slope = rel(derivative(self.smooth, x), "=", root.slope)
+            known += (*self._bounds(point), Bind("all", x, self.span.interior.domain, slope))
+        cases = tuple(rel(x, op + "=", point) for op in sides)
+        branches = tuple(self._on_one_side(root, point, known, op) for op in sides)
+        general = Theorem(known, ByCases(cases, branches))
+        return put(general, {self.r.name: root.point}, self.within) if root.slope else general
 
-    def _lower(self, root: _Root, point: Term, givens: Givens, op: str) -> Theorem:
-        """The function is lower than at the point, on one side of it."""
-        x, facts = self.x, Facts.of(givens)
-        top, function = substitute(self.function, {x.name: point}), resolved(facts, self.function)
-        if function != self.smooth and facts.holds(direct := rel(self.function, "<", top)):
-            return Theorem(givens, Algebra(direct))
+    def _on_one_side(self, root: _Root, point: Term, known: Givens, op: str) -> Theorem:
+        x = self.x
+        givens, strictly = (*known, rel(x, op + "=", point)), (*known, rel(x, op, point))
+        facts, top = Facts.of(strictly), substitute(self.function, {x.name: point})
+        function = resolved(facts, self.function)
+        if function != self.smooth:
+            with suppress(Refusal):
+                return prove(rel(self.function, "<=", top), givens)
         if root.slope:
-            equal = Theorem(givens, Specialise(givens[-2], x))
+            equal = Theorem(strictly, Specialise(known[-1], x))
         else:
-            equal = algebra(givens, derivative(function, x), slope_of(facts, function, x))
-        signed = Theorem(givens, Algebra(rel(equal.right, MIRRORED[op], 0)))
+            equal = algebra(strictly, derivative(function, x), slope_of(facts, function, x))
+        signed = Theorem(strictly, Algebra(rel(equal.right, MIRRORED[op], 0)))
         s = fresh("s", And((x, function, *givens)).free)
         between = Interval(x, point) if op == "<" else Interval(point, x)
         there = givens_inside(givens, s, between)
-        each = put(chain(givens, equal, signed), {x.name: s}, there)
+        each = put(chain(strictly, equal, signed), {x.name: s}, there)
         renamed = derivative(substitute(function, {x.name: s}), s)
         throughout = Generalise(s, between, chain(there, algebra(there, renamed, each.left), each))
         compared = Theorem(givens, FirstDerivativeTest(Theorem(givens, throughout)))
-        if op == "<":
-            compared = Theorem(givens, Algebra(rel(compared.right, "<", compared.left)), [compared])
-        ends = algebra(givens, self.function, function), algebra(givens, compared.right, top)
+        low, high = (compared.right, compared.left)[:: 1 if op == "<" else -1]
+        compared = Theorem(givens, Algebra(rel(low, "<=", high)), [compared])
+        ends = algebra(givens, self.function, function), algebra(givens, high, top)
         return chain(givens, ends[0], compared, ends[1])

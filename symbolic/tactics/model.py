@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from symbolic.kernel import Refusal
+from symbolic.kernel import Exhausted, Refusal, limited
 from symbolic.present.page import Page
 from symbolic.proof import Context, Derivation
 from symbolic.proof.moves import Formula
@@ -20,6 +20,8 @@ from symbolic.tactics.refusals import CannotDerive, NoMethod
 from symbolic.tactics.samples import Sample
 from symbolic.terms.nodes import And, Member, Rel, Sym, Term
 from symbolic.terms.outcomes import BadInput
+
+MOST_SECONDS = 8
 
 
 class Model:
@@ -67,8 +69,11 @@ class Model:
 
     def _answer(self, id: str, question: Callable[[Density], Derivation]) -> Derivation:
         try:
-            density = self._function if id == "normaliser" else self._function.checked
-            return replace(question(density), id=f"model.{id}")
+            with limited(seconds=MOST_SECONDS):
+                density = self._function if id == "normaliser" else self._function.checked
+                return replace(question(density), id=f"model.{id}")
+        except Exhausted:
+            raise NoMethod(f"No answer was found in {MOST_SECONDS} seconds.") from None
         except Refusal as refusal:
             if refusal.missing is None or (
                 isinstance(refusal.missing, Rel) and refusal.missing.op == "="

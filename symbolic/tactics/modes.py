@@ -1,25 +1,23 @@
 """The mode: by the derivative for a density, and by the ratio of neighbours for a mass function."""
 
-from contextlib import suppress
 from dataclasses import replace
 
-from symbolic.kernel import Facts, Refusal, Theorem
+from symbolic.kernel import Facts, Theorem
 from symbolic.kernel.rules import Algebra
 from symbolic.present.page import Prose
 from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Claim
-from symbolic.proof.tools import discharge
 from symbolic.syntax import plain
 from symbolic.tactics.density import Density
-from symbolic.tactics.forms import best, tidy
+from symbolic.tactics.forms import best, tidy, times
 from symbolic.tactics.logarithms import log_of
-from symbolic.tactics.maxima import Maximiser, Peak
+from symbolic.tactics.maxima import Maximiser, Peak, subscripted
 from symbolic.tactics.products import factored, linear, polynomial, sign, whole
 from symbolic.tactics.ranges import End, Span
 from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
-from symbolic.tactics.working import Working, settled
+from symbolic.tactics.working import Part, Working, assuming, settled
 from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import And, Member, Sym, Term, call, rel
+from symbolic.terms.nodes import And, Member, Rel, Sym, Term, call, rel
 
 MOST_COMPARED = 50
 
@@ -27,38 +25,70 @@ MOST_COMPARED = 50
 def mode(density: Density) -> Derivation:
     if density.span.is_discrete:
         return _among_few(density) or _by_ratio(density)
-    x, formula = density.x, density.formula
-    # By custom a density that is highest at a finite end has its mode there, included or not.
-    span = Span(*(End(end, True) for end in density.span.ends))
+    context = density.context()
+    try:
+        known, peak, parts = _by_slope(density, context)
+    except Needs as need:
+        known, peak, parts = _with_borderline(density, context, need)
+    context, claim = assuming(context, peak.within), peak.claim(assuming(known, peak.within))
+    lead = ("The mode is ", Rel("=", _name(density), peak.point), ", in that")
+    return density.page("Mode", context, parts, [claim], lead, peak.point)
 
-    def attempt(context: Context) -> tuple[list[Working], Term, Peak]:
-        within = (*context.givens, span.interior.holding(x))
+
+def _name(density: Density) -> Sym:
+    return subscripted(density.x, "mode")
+
+
+def _by_slope(density: Density, context: Context) -> tuple[Context, Peak, list[Part]]:
+    x, formula, (low, high) = density.x, density.formula, density.span.ends
+    # By custom a density that is highest at a finite end has its mode there, included or not.
+    span = Span(End(low, True), End(high, True))
+
+    def attempt(known: Context) -> tuple[Peak, list[Part]]:
+        within = (*known.givens, span.interior.holding(x))
         facts, function, label, opening = Facts.of(within), formula, density.label, []
-        if not density.has_cases and polynomial(facts, formula, x) is None:
+        is_positive = not density.has_cases and facts.holds(rel(formula, ">", 0))
+        if is_positive and polynomial(facts, formula, x) is None:
             function, label = log_of(facts, formula), call("ln", label)
             opening = [Working(within, call("ln", formula), label).then(function)]
-        return opening, label, Maximiser(function, x, span, context.givens, label, "density").peak()
+        peak = Maximiser(function, x, span, known.givens, label, _name(density), "density").peak()
+        return peak, [("Follow the sign of the derivative of ", label, "."), *opening, *peak.parts]
 
-    context, (opening, label, peak) = settled(density.context(), attempt)
-    context = replace(context, stated=(*context.stated, *peak.elsewhere))
-    theorem = context.closed(discharge(context.givens, peak.theorem))
-    names = ((label, theorem.left), (substitute(label, {x.name: peak.point}), theorem.right))
-    idea = ("Follow the sign of the derivative of ", label, ".")
-    claim = Claim(theorem.statement, theorem, names)
-    parts = [idea, *opening, *peak.parts]
-    return density.page("Mode", context, parts, [claim], _lead(peak.point), peak.point)
+    known, (peak, parts) = settled(context, attempt)
+    return known, peak, parts
 
 
-def _lead(point: Term) -> Prose:
-    return ("The mode is ", point, ":")
+def _with_borderline(
+    density: Density, context: Context, need: Needs
+) -> tuple[Context, Peak, list[Part]]:
+    """Given k >= 1 where k > 1 is needed, the same formula may give the end of the range."""
+    strict = need.condition
+    if not (isinstance(strict, Rel) and strict.op in ("<", ">")):
+        raise need
+    if not Facts.of(context.givens).holds(Rel(strict.op + "=", strict.left, strict.right)):
+        raise need
+    equal = Rel("=", strict.left, strict.right)
+    borderline = assuming(context, equal)
+    within = (*borderline.givens, density.span.interior.holding(density.x))
+    simpler = Working(within, density.formula, density.label)
+    simpler.then(tidy(Facts.of(within), density.formula), (equal,))
+    try:
+        known, peak, parts = _by_slope(density, assuming(context, strict))
+        _, end, more = _by_slope(replace(density, formula=simpler.line), borderline)
+    except CannotDerive:
+        raise need from None
+    if not Facts.of(borderline.givens).holds(rel(peak.point, "=", end.point)):
+        raise need
+    first = ("First let ", strict, ".")
+    second = ("If ", equal, ", the same formula gives ", end.point, ", and the density is")
+    return known, peak, [first, *parts, second, simpler, *more]
 
 
-def _with_mode(density: Density, point: Term) -> Context:
-    """The givens, with a name for the mode, so that the page's statement holds it."""
-    context = density.context()
-    return replace(
-        context, stated=(*context.stated, rel(Sym(f"{density.x.name}_mode"), "=", point))
-    )
+def _page(density: Density, point: Term, parts: list[Part], claim: Claim, why: Prose) -> Derivation:
+    """The givens name the mode, so that the page's statement holds it."""
+    context = assuming(density.context(), Rel("=", _name(density), point))
+    lead = ("The mode is ", _name(density), *why)
+    return density.page("Mode", context, parts, [claim], lead, point)
 
 
 def _among_few(density: Density) -> Derivation | None:
@@ -67,27 +97,23 @@ def _among_few(density: Density) -> Derivation | None:
     if span.choices:
         points = list(span.choices.items)
     else:
-        gap = whole(facts.normal(span.ends[1] - span.ends[0])) if span.high.is_finite else None
+        gap = whole(facts.normal(span.ends[1] - span.ends[0])) if span.is_finite else None
         if gap is None or gap > MOST_COMPARED:
             return None
         points = [tidy(facts, span.ends[0] + n) for n in range(gap + 1)]
-    values = [
-        Working(
-            givens,
-            (value := substitute(density.formula, {x.name: p})),
-            substitute(density.label, {x.name: p}),
-        ).then(best(facts, value))
-        for p in points
-    ]
+    values = []
+    for point in points:
+        value, label = (substitute(t, {x.name: point}) for t in (density.formula, density.label))
+        values.append(Working(givens, value, label).then(best(facts, value)))
+    if all(facts.holds(rel(value.line, "=", values[0].line)) for value in values[1:]):
+        raise CannotDerive("All the values are equally likely, so there is no one mode.")
     for point, top in zip(points, values, strict=True):
         highest = And(tuple(rel(top.start, ">=", v.start) for v in values if v is not top))
         if facts.holds(highest):
             names = tuple((v.label, v.start) for v in values if v.label)
             claim = Claim(highest, Theorem(givens, Algebra(highest)), names)
-            parts = [("Compare the probabilities.",), *values]
-            return density.page(
-                "Mode", _with_mode(density, point), parts, [claim], _lead(point), point
-            )
+            parts: list[Part] = [("Compare the probabilities.",), *values]
+            return _page(density, point, parts, claim, (", since",))
     if len(points) == 2:
         raise Needs("The mode", rel(values[1].line, ">=", values[0].line), facts)
     return None
@@ -97,50 +123,43 @@ def _by_ratio(density: Density) -> Derivation:
     k, context, (low, high) = density.x, density.context(), density.span.ends
     if not density.span.low.is_finite:
         raise NoMethod("No method here finds this mode.")
-    before = Span(End(tidy(Facts.of(context.givens), low + 1), True), density.span.high, True)
-    within = (*context.givens, Member(k, before.domain))
-    facts, outer, earlier = Facts.of(within), Facts.of(context.givens), {k.name: k - 1}
-    label = density.label / substitute(density.label, earlier)
-    ratio = Working(within, density.formula / substitute(density.formula, earlier), label)
+    outer = Facts.of(context.givens)
+    later = Span(End(tidy(outer, low + 1), True), density.span.high, True)
+    within = (*context.givens, Member(k, later.domain))
+    facts, before = Facts.of(within), {k.name: k - 1}
+    label = density.label / substitute(density.label, before)
+    ratio = Working(within, density.formula / substitute(density.formula, before), label)
     ratio.then(best(facts, ratio.start))
     excess = ratio.line - 1
     if facts.holds(rel(excess, "=", 0)):
-        raise CannotDerive(
-            "All the values are equally likely, so there is no one mode.", ratio.steps
-        )
-    cases: list[tuple[tuple[Term, ...], str]]
-    unknown = [b for b, _ in factored(facts, excess).powers if not sign(facts, b)]
-    if facts.holds(rel(excess, "<=", 0)):
-        point, cases = low, [((), "<=")]
-    elif facts.holds(rel(excess, ">=", 0)) and density.span.high.is_finite:
-        point, cases = high, [((), ">=")]
+        reason = "All the values are equally likely, so there is no one mode."
+        raise CannotDerive(reason, ratio.steps)
+    unknown = [base for base, _ in factored(facts, excess).powers if not sign(facts, base)]
+    closing: Prose
+    if facts.holds(falls := rel(ratio.line, "<=", 1)):
+        point, closing = low, ("So the first is the greatest.",)
+        ratio.add(Theorem(within, Algebra(falls)), ("the givens",))
+    elif facts.holds(rises := rel(ratio.line, ">=", 1)) and density.span.high.is_finite:
+        point, closing = high, ("So the last is the greatest.",)
+        ratio.add(Theorem(within, Algebra(rises)), ("the givens",))
     elif len(unknown) == 1 and (line := linear(facts, unknown[0], k)):
         turn = tidy(outer, -line[0] / line[1])
-        for claim in (rel(turn, ">=", low), rel(turn - 1, "<", high)):
-            if not outer.holds(claim):
-                raise Needs("The mode", claim, outer)
-        point, cases = (
-            call("floor", turn),
-            [((rel(k, "<=", turn),), ">="), ((rel(k, ">", turn),), "<")],
+        gap = factored(facts, turn - k)
+        rate = tidy(facts, factored(facts, excess).over(facts, gap).term)
+        if facts.holds(rel(rate, "<", 0)):
+            raise CannotDerive("The probabilities fall and then rise.", ratio.steps)
+        for claim in (rel(rate, ">", 0), rel(turn, ">=", low), rel(turn - 1, "<", high)):
+            if not facts.holds(claim):
+                raise Needs("The mode", claim, facts)
+        point = call("floor", turn)
+        ratio.then(1 + times(rate, turn - k), ("set 1 apart",))
+        closing = (
+            *("Since ", rel(rate, ">", 0), ", they rise up to ", point, " and then fall. If "),
+            *(turn, " is whole, the value before it is just as likely."),
         )
     else:
-        raise NoMethod(
-            f"No closed-form root of {plain(rel(ratio.line, '=', 1))} was found.", ratio.steps
-        )
-    claims = []
-    for condition, op in cases:
-        with suppress(Refusal):
-            theorem = Theorem((*within, *condition), Algebra(rel(ratio.start, op, 1)))
-            claims.append(Claim(theorem.statement, theorem, ((label, ratio.start),)))
-    if len(claims) < len(cases):
-        raise NoMethod("The probabilities could not be shown to rise and then fall.", ratio.steps)
-    named = _with_mode(density, point)
+        equation = plain(rel(ratio.line, "=", 1))
+        raise NoMethod(f"No closed-form root of {equation} was found.", ratio.steps)
     idea = ("The probabilities rise for as long as the ratio of neighbours is at least one.",)
-    shown = [Working(c.theorem.givens, ratio.start, label) for c in claims if c.theorem]
-    parts: list = [idea, ratio]
-    for working, claim, (condition, _) in zip(shown, claims, cases, strict=True):
-        assert claim.theorem
-        parts += [("If ", *condition, ":")] * bool(condition)
-        parts.append(working.add(claim.theorem, ("the sign of ", tidy(facts, excess))))
-    named = replace(named, stated=(*named.stated, within[-1]))
-    return density.page("Mode", named, parts, claims, _lead(point), point)
+    shown = ratio.claim(assuming(context, within[-1]))
+    return _page(density, point, [idea, ratio, closing], shown, (", since",))

@@ -1,7 +1,7 @@
 """The questions whose answer is an expectation."""
 
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 
 from symbolic.kernel import Facts, Refusal
@@ -10,13 +10,14 @@ from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Step
 from symbolic.proof.tools import chain, inside, rewrite
 from symbolic.syntax import plain
-from symbolic.tactics.density import Density, work_out_or_propose
-from symbolic.tactics.forms import best, neat, ordered_sum, tidy, times
+from symbolic.tactics.density import Density
+from symbolic.tactics.forms import best, ordered_sum, size, tidy, times
 from symbolic.tactics.logarithms import log_of, slope_of
 from symbolic.tactics.pieces import breaks
 from symbolic.tactics.products import sum_of
-from symbolic.tactics.refusals import CannotDerive, NoMethod
-from symbolic.tactics.working import Working, settled
+from symbolic.tactics.proposing import work_out_or_propose
+from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod
+from symbolic.tactics.working import Part, Working, settled
 from symbolic.terms.binding import fresh
 from symbolic.terms.nodes import (
     ONE,
@@ -26,6 +27,7 @@ from symbolic.terms.nodes import (
     And,
     Apply,
     Member,
+    Mul,
     Rel,
     Sym,
     Term,
@@ -48,7 +50,21 @@ def _worked(
     def attempt(known: Context) -> Working:
         return work_out_or_propose(Working(known.givens, start, label))
 
-    return settled(context, attempt, may_assume)
+    with _finding(label):
+        return settled(context, attempt, may_assume)
+
+
+@contextmanager
+def _finding(label: Term) -> Iterator[None]:
+    """Let a refusal name the quantity, rather than only some integral along the way."""
+    try:
+        yield
+    except Needs as need:
+        need.name(plain(label))
+        raise
+    except Diverges as refusal:
+        refusal.reason = f"{plain(label)} does not exist. {refusal.reason}"
+        raise
 
 
 def _page(density: Density, title: str, idea: Prose, found: tuple[Context, Working]) -> Derivation:
@@ -63,7 +79,7 @@ def _verb(density: Density) -> str:
 def normaliser(density: Density) -> Derivation:
     try:
         found = density.total
-    except NoMethod:
+    except (NoMethod, Diverges):
         found = _worked(density.context(), density.mean_of(ONE), Sym("Z"))
     idea = (f"{_verb(density)} over the support. Dividing by the total gives a distribution.",)
     return _page(density, "Normaliser", idea, found)
@@ -94,7 +110,12 @@ def mgf(density: Density) -> Derivation:
 
 def variance(density: Density) -> Derivation:
     x, label = density.x, Apply(Sym("var"), (density.x,))
-    context, mean = _worked(density.context(), density.mean_of(x), expected(x))
+    try:
+        context, mean = _worked(density.context(), density.mean_of(x), expected(x))
+    except Needs:  # the second moment needs more, so name its condition
+        _worked(density.context(), density.mean_of(x**2), expected(x**2))
+        raise
+    parts: list[Part]
     if density.span.domain == REALS and mean.theorem:
         square = (x if mean.line == ZERO else x - mean.line) ** 2
         context, spread = _worked(context, density.mean_of(square), label)
@@ -123,17 +144,18 @@ def entropy(density: Density) -> Derivation:
     def attempt(context: Context) -> Working:
         raw, split = [], []
         for piece in density.pieces:
-            binder = piece.span.total(x, times(piece.formula, call("ln", piece.formula)))
+            binder = piece.span.total(x, Mul((piece.formula, call("ln", piece.formula))))
             logarithm = log_of(Facts.of(inside(context.givens, binder)), piece.formula)
             raw.append(-binder)
-            split.append(-piece.span.total(x, times(piece.formula, logarithm)))
-        working = Working(context.givens, ordered_sum(raw), label)
+            split.append(-piece.span.total(x, Mul((piece.formula, logarithm))))
+        working = Working(context.givens, ordered_sum(raw), label, density.names())
         if split != raw and not density.span.choices:
             working.then(ordered_sum(split), ("laws of logarithms",))
         return work_out_or_propose(working)
 
     idea = ("The entropy is the expectation of ", -call("ln", density.label), ".")
-    return _page(density, "Entropy", idea, settled(density.context(), attempt))
+    with _finding(label):
+        return _page(density, "Entropy", idea, settled(density.context(), attempt))
 
 
 def fisher(density: Density, theta: Sym) -> Derivation:
@@ -149,15 +171,16 @@ def fisher(density: Density, theta: Sym) -> Derivation:
         kinks = breaks(Facts.of(within), piece.formula, x)
         within += tuple(rel(x, "!=", point) for point in kinks)
         facts = Facts.of(within)
-        score = Working(within, derivative(call("ln", piece.formula), theta))
+        score = Working(within, derivative(call("ln", piece.formula), theta), names=density.names())
         logarithm = log_of(facts, piece.formula)
         score.then(derivative(logarithm, theta), ("laws of logarithms",))
         score.then(slope_of(facts, logarithm, theta), ("differentiate",))
-        square = tidy(facts, score.line**2) if kinks else neat(facts, score.line) ** 2
+        score.then(min(score.line, best(facts, score.line), key=size))
+        square = tidy(facts, score.line**2) if kinks else score.line**2
         scores += [score, *[Working(within, score.line**2).then(square)] * bool(kinks)]
         totals.append(piece.span.total(x, times(square, piece.formula)))
     context, working = _worked(context, sum_of(totals), Apply(Sym("I"), (theta,)))
     idea = ("The information is the mean square of the score, which is",)
-    parts = [idea, *scores, ("So",), working]
+    parts: list[Part] = [idea, *scores, ("So",), working]
     page = density.page("Fisher information", context, parts, [working.claim(context)])
     return replace(page, general=theta.free)

@@ -88,8 +88,10 @@ def resolved(facts: Facts, term: Term) -> Term:
     match changed:
         case Call("indicator", (statement,)):
             return ONE if facts.holds(statement) else ZERO if _is_false(facts, statement) else term
-        case Call("abs", (argument,)) if known := sign(facts, argument):
-            return argument if known > 0 else negated(argument)
+        case Call("abs", (argument,)) if facts.holds(rel(argument, ">=", 0)):
+            return argument
+        case Call("abs", (argument,)) if facts.holds(rel(argument, "<=", 0)):
+            return negated(argument)
         case Call("max" | "min" as name, options):
             for option in options:
                 if all(

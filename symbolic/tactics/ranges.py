@@ -63,6 +63,10 @@ class Span:
         return self.low.value, self.high.value
 
     @property
+    def is_finite(self) -> bool:
+        return self.low.is_finite and self.high.is_finite
+
+    @property
     def interior(self) -> Span:
         return Span(End(self.low.value), End(self.high.value))
 
@@ -128,7 +132,7 @@ def span_of(x: Sym, givens: Givens) -> tuple[Span, Givens]:
         except Refusal:
             advice = f"Give it as an interval, such as 0 < {plain(x)} < 1, or as a set of numbers."
             raise BadInput(f"{plain(claim)} is not a range for {plain(x)}. {advice}") from None
-    if span.low.is_finite and span.high.is_finite:
+    if span.is_finite:
         ordered = Rel("<=" if span.is_discrete else "<", *span.ends)
         others += [ordered] * (not Facts.of(others).holds(ordered))
     return span, tuple(others)

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 from contextlib import suppress
+from fractions import Fraction
+from typing import Any
 
 from symbolic.kernel import Facts, Refusal
 from symbolic.kernel.statements import claims
@@ -23,9 +25,19 @@ class CannotDerive(Explained):
         super().__init__(reason)
         self.reason, self.steps = reason, tuple(steps)
 
+    def __str__(self) -> str:
+        return self.reason
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return CannotDerive, (self.reason, self.steps)
+
 
 class NoMethod(CannotDerive):
     """Nothing is known against the result, but no tactic applies."""
+
+
+class Diverges(CannotDerive):
+    """A sum or integral that the working has reached does not converge."""
 
 
 class Needs(CannotDerive):
@@ -33,14 +45,19 @@ class Needs(CannotDerive):
 
     def __init__(self, subject: str, claim: Term, facts: Facts) -> None:
         self.claim, self.condition = claim, simplified(facts, claim)
-        super().__init__(f"{subject} needs {plain(self.condition)}, which the givens do not say.")
+        super().__init__("")
+        self.name(subject)
+
+    def name(self, subject: str) -> None:
+        """Say what it is that needs the condition."""
+        self.reason = f"{subject} needs {plain(self.condition)}, which the givens do not say."
 
 
-def named(binder: Bind) -> str:
-    return f"the {binder.op} {plain(binder)}"
+def named(total: Term) -> str:
+    return f"the {total.op if isinstance(total, Bind) else 'term'} {plain(total)}"
 
 
-def require_convergence(givens: Givens, conditions: Iterable[Term], binder: Bind) -> None:
+def require_convergence(givens: Givens, conditions: Iterable[Term], binder: Term) -> None:
     """The conditions are just those under which the binder converges."""
     facts = Facts.of(givens)
     missing = [claim for claim in claims(And(tuple(conditions))) if not facts.holds(claim)]
@@ -50,7 +67,7 @@ def require_convergence(givens: Givens, conditions: Iterable[Term], binder: Bind
     if Facts.of((*givens, *missing)).contradictory:
         wanted = [simplified(facts, claim) for claim in missing]
         unless = " and ".join(plain(claim) for claim in wanted if claim.free)
-        raise CannotDerive(f"{subject} diverges" + f": it would need {unless}" * bool(unless) + ".")
+        raise Diverges(f"{subject} diverges" + f": it would need {unless}" * bool(unless) + ".")
     raise Needs(subject, missing[0], facts)
 
 
@@ -75,6 +92,6 @@ def simplified(facts: Facts, claim: Term) -> Term:
         right = sum_of(negated(part) for part in parts if isinstance(part, Neg))
         if not left.free:
             left, op, right = right, MIRRORED[op], left
-        scale = factored(facts, left).coefficient if not right.free else 1
+        scale = factored(facts, left).coefficient if not right.free else Fraction(1)
         return rel(tidy(facts, left / abs(scale)), op, tidy(facts, right / abs(scale)))
     return claim

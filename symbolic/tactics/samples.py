@@ -12,11 +12,12 @@ from typing import TypeVar
 
 from symbolic.kernel import Facts, Theorem
 from symbolic.kernel.rules import Algebra
+from symbolic.kernel.statements import negation
 from symbolic.present.page import Prose
 from symbolic.proof import Context
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
-from symbolic.tactics.density import Density, is_piecewise, relevant
+from symbolic.tactics.density import Density, is_definition, is_piecewise, relevant
 from symbolic.tactics.forms import best, ordered_sum, rebuilt, tidy, times, written
 from symbolic.tactics.logarithms import log_of
 from symbolic.tactics.products import (
@@ -24,6 +25,7 @@ from symbolic.tactics.products import (
     factored,
     grouped,
     linear,
+    product_of,
     separated,
     sign,
     sum_of,
@@ -36,12 +38,16 @@ from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
+    TRUE,
     ZERO,
+    Add,
     And,
     Bind,
+    Cases,
     Div,
     Index,
     Member,
+    Mul,
     Neg,
     Range,
     Rel,
@@ -54,14 +60,35 @@ from symbolic.terms.nodes import (
 T = TypeVar("T")
 
 
+def _as_product(density: Density) -> Density:
+    """Cases as one product, in which each value is raised to the indicator of its case."""
+    formula, x = density.formula, density.x
+    if isinstance(formula, Cases):
+        facts = Facts.of((*density.givens, Member(x, density.span.domain)))
+        powers, earlier = [], list[Term]()
+        for value, condition in zip(formula.values, formula.conditions, strict=True):
+            tests = [condition] * (condition != TRUE)
+            tests += [
+                negation(c)
+                for c in earlier
+                if not Facts.of((*facts.statements, condition)).holds(negation(c))
+            ]
+            earlier.append(condition)
+            powers.append(value ** product_of(call("indicator", test) for test in tests))
+        if all(facts.holds(rel(value, ">", 0)) for value in formula.values):
+            return replace(density, formula=product_of(powers))
+    raise NoMethod("No method here handles the likelihood of a density given by these cases.")
+
+
 class Sample:
     """`kernel` is the log-likelihood in the statistics, and `rest` is its part free of theta."""
 
     def __init__(self, density: Density, theta: Sym, prior: Term = ONE) -> None:
         if is_piecewise(density.formula):
-            raise NoMethod("No method here handles the likelihood of a density given by cases.")
+            density = _as_product(density)
         self.density, self.theta = density, theta
-        givens = relevant(density.givens, density.symbols | prior.free, never=["t"])
+        givens = tuple(given for given in density.givens if not is_definition(given))
+        givens = relevant(givens, density.symbols | prior.free, never=["t"])
         self.prior_span, others = span_of(theta, givens)
         self.span = self.prior_span
         self.taken = set(And((density.x, density.formula, prior, *givens)).free)
@@ -70,6 +97,7 @@ class Sample:
         self.draw = Index(density.x, (self.index,))
         self.statistics: dict[Sym, Term] = {}
         self.ranges: list[Term] = []
+        self.hypotheses: list[Term] = []
         self.support = self._support(givens)
         self.one = Facts.of((*givens, *self._theta_inside(), self.support.holding(density.x)))
         self.draws = (*self.base, self.across("all", self.fixed_support.holding(density.x)))
@@ -94,12 +122,12 @@ class Sample:
         if span.is_discrete:
             return span
         facts = Facts.of((*givens, *self._theta_inside()))
-        ends = [
+        low, high = (
             End(end.value, end.included and facts.holds(rel(at, ">", 0)))
             for end in (span.low, span.high)
             for at in [substitute(self.density.formula, {x.name: end.value})]
-        ]
-        return Span(*ends)
+        )
+        return Span(low, high)
 
     @property
     def fixed_support(self) -> Span:
@@ -131,11 +159,15 @@ class Sample:
             is_lower = extreme == "max"
             meaning: Term = self.across(extreme, each)
             old = self.span.low if is_lower else self.span.high
-            if not facts.holds(self.across("all", rel(each, ">=" if is_lower else "<=", old.value))):
-                meaning = call(extreme, old.value, meaning)
+            op = ">=" if is_lower else "<="
+            is_within = facts.holds(self.across("all", rel(each, op, old.value)))
             name = self.fresh(*(("M", "U") if is_lower else ("m", "L")))
+            meaning = meaning if is_within else call(extreme, old.value, meaning)
             self._define(name, meaning, [*self.span.ends, ZERO])
-            self.span = replace(self.span, **{"low" if is_lower else "high": End(name, True)})
+            if not Facts.of(self.abstract.givens).holds(bound := rel(name, op, old.value)):
+                self.hypotheses.append(bound if old.included else rel(name, op[0], old.value))
+            end = End(name, True)
+            self.span = replace(self.span, low=end) if is_lower else replace(self.span, high=end)
 
     def _define(self, name: Sym, meaning: Term, bounds: list[Term]) -> None:
         facts = Facts.of(self.draws)
@@ -166,7 +198,7 @@ class Sample:
                 rest.append(best(one, sum_of(coefficients)))
             else:
                 terms.append(self._summed(sum_of(coefficients)) * part.term)
-        facts = Facts.of((*self.base, *self.ranges, self.span.interior.holding(theta)))
+        facts = Facts.of((*self.abstract.givens, self.span.interior.holding(theta)))
         groups = grouped(facts, sum_of(terms), theta)
         rest_total = [
             self.across("sum", t) if x.name in t.free else times(self.size, t) for t in rest
@@ -208,7 +240,7 @@ class Sample:
 
     @property
     def abstract(self) -> Context:
-        return Context((*self.base, *self.ranges))
+        return Context((*self.base, *self.ranges, *self.hypotheses))
 
     def settled(
         self, attempt: Callable[[Context], T], start: Context | None = None
@@ -224,7 +256,7 @@ class Sample:
     def concrete(self, abstract: Context, *more: Term) -> Context:
         """The givens of the page: the sample, the statistics and the hypotheses."""
         definitions = tuple(Rel("=", meaning, name) for name, meaning in self.statistics.items())
-        hypotheses = abstract.stated[len(self.abstract.stated) :]
+        hypotheses = abstract.stated[len(self.base) + len(self.ranges) :]
         defined = (*self.draws, *definitions)
         known = []
         if self.ranges:
@@ -246,7 +278,15 @@ class Sample:
         return working
 
     def _as_average(self, term: Term) -> Term | None:
-        if isinstance(term, Div) and term.numerator in self.statistics:
+        if isinstance(term, Add | Mul):  # a sum goes last, where its reach is plain
+            parts = [rebuilt(part, self._as_average) for part in term.children]
+            moved = sorted(parts, key=lambda part: part in self.statistics)
+            return type(term)(tuple(parts if isinstance(moved[0], Neg) else moved))
+        if (
+            isinstance(term, Div)
+            and term.numerator in self.statistics
+            and not isinstance(term.denominator, Add)
+        ):
             return 1 / term.denominator * term.numerator
         return None
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import cache
 from math import comb
 
@@ -30,6 +29,7 @@ from symbolic.tactics.products import (
     whole,
 )
 from symbolic.tactics.refusals import CannotDerive, NoMethod, named
+from symbolic.tactics.substitutions import cleaned
 from symbolic.tactics.summands import Summand
 from symbolic.tactics.working import Link, put
 from symbolic.terms.binding import body_at, substitute
@@ -73,6 +73,14 @@ def next_move(binder: Bind, givens: Givens) -> Link:
     if link := _written_out(binder, givens, MOST_SUMMED):
         return link
     raise NoMethod(f"No method here finds {named(binder)}.")
+
+
+def _of_degree(lemma: Lemma, values: dict[str, Term], j: int) -> tuple[Kernel, dict[str, Term]]:
+    """A known sum whose terms are the lemma's times a polynomial of degree j."""
+    if lemma is lemmas.vandermonde:
+        return Kernel(lemmas.vandermonde_moment(j)), values
+    moved = {"a": values["a"] + j} | ({"b": values["b"] - j} if "r" in values else {})
+    return Kernel(lemma), values | moved
 
 
 def _written_out(binder: Bind, givens: Givens, most: int) -> Link | None:
@@ -217,7 +225,7 @@ class Series:
         try:
             split = Theorem(self.givens, Split(self.binder, first))
         except Refusal:  # k (k - 1)! has to become k! before k may be 0
-            tidied = replace(self.binder, body=tidy(self.facts, self.binder.body))
+            tidied = Bind("sum", self.k, self.binder.domain, tidy(self.facts, self.binder.body))
             same = algebra(self.givens, self.binder, tidied)
             split = chain(self.givens, same, Theorem(self.givens, Split(tidied, first)))
         surplus = split.right.children[1].children[0]
@@ -244,13 +252,9 @@ class Series:
                     link = evaluation(kernel, values, self.binder, self.givens) if j else plain
                     parts.append((tidy(self.outer, coefficient), link))
             return as_combination(self.binder, parts, self.givens)
-        # Moving a parameter by j multiplies the summand by a polynomial of degree j.
-        name, step = ("a", 1) if "a" in values else ("A", -1)
         rest = self._polynomial(weight)
         for j in reversed(range(len(weight))):
-            moved = values | {name: values[name] + step * j}
-            moved |= {"b": values["b"] - j} if "r" in values else {}
-            link = evaluation(Kernel(lemma), moved, self.binder, self.givens) if j else plain
+            link = evaluation(*_of_degree(lemma, values, j), self.binder, self.givens)
             basis = self._ratio(link.theorem.left.children[2], plain)
             ours, theirs = (
                 polynomial(self.facts, rest, self.k),
@@ -312,6 +316,9 @@ class Series:
     def telescoped(self) -> Link | None:
         if self.high == INFINITY or self.low == -INFINITY:
             return None
+        steady = separated(self.facts, factored(self.facts, self.binder.body), self.k)[0]
+        if steady.powers and self.summand:
+            return Link(cleaned(self.binder, self.givens), ("take constants out of the sum",))
         for function in self._antidifferences():
             with suppress(Refusal):
                 return self._telescope(lemmas.telescoping_sum(), function)
@@ -359,4 +366,4 @@ class Series:
             algebra(givens, found.right, found.right.map(lambda part: tidy(self.outer, part))),
         )
         cited = Cite(lemma.id, lemma.name)
-        return Link(theorem, (cited, " of ", tidy(self.facts, function)), (lemma,))
+        return Link(theorem, (cited, " for ", tidy(self.facts, function)), (lemma,))

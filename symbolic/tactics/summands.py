@@ -53,6 +53,13 @@ class Summand:
                     return None
                 lists = found._lists(rises=number(facts, line[1]) == 1)
                 lists[count < 0].extend([facts.normal(line[0])] * abs(count))
+            elif is_call(base, "binomial"):  # it may be zero, so the kernel has left it whole
+                top, line = base.children[0], linear(facts, base.children[1], k)
+                if count != 1 or k.name in top.free or not line or whole(line[1]) not in (1, -1):
+                    return None
+                rises = whole(line[1]) == 1
+                found._lists(rises)[1].append(facts.normal(line[0] + 1))
+                found._lists(not rises)[1].append(facts.normal(top - line[0] + 1))
             elif (line := linear(facts, base, k)) and facts.holds(rel(line[1], "!=", 0)):
                 factors += [(facts.normal(line[0] / line[1]), 1 if count > 0 else -1)] * abs(count)
             elif count < 0 or polynomial(facts, base, k) is None:

@@ -78,12 +78,19 @@ class Working:
         return Claim(theorem.statement, context.closed(theorem), names)
 
 
+Part = Prose | Display | Working
+
+
 def put(theorem: Theorem, values: Mapping[str, Term], givens: Givens) -> Theorem:
     return Theorem(givens, Instantiate(theorem, tuple(map(Sym, values)), tuple(values.values())))
 
 
 def knowing(context: Context, theorems: Iterable[Theorem]) -> Context:
     return replace(context, known=(*context.known, *theorems))
+
+
+def assuming(context: Context, *more: Term) -> Context:
+    return replace(context, stated=(*context.stated, *more))
 
 
 def settled(
@@ -101,7 +108,7 @@ def settled(
             if theorem := _harder(need.claim, context.givens):
                 context = knowing(context, [theorem])
             elif need.condition not in context.stated and may_assume(need.condition):
-                context = replace(context, stated=(*context.stated, need.condition))
+                context = assuming(context, need.condition)
                 if Facts.of(context.givens).contradictory:
                     raise
             else:
