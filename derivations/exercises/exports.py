@@ -1,5 +1,7 @@
 """A class's answers, read from a quiz export as it was downloaded."""
 
+import html
+import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,7 +18,7 @@ from derivations.exercises.students import Register, Student, role
 from derivations.exercises.tables import Table, read_table
 from symbolic.terms.outcomes import BadInput
 
-NO_ANSWER = ("", "-")
+NO_ANSWER = ("", "-", "<Unanswered>")
 
 Attempt = dict[str, str]  # the answer to each exercise, by id
 
@@ -104,5 +106,11 @@ def _attempt(
                     f"{cells[column - 1][:80]!r}. If it is {id}, say so with "
                     f"--column {id}={column + 1}."
                 )
-        attempt[id] = "" if column is None or cells[column] in NO_ANSWER else cells[column]
+        attempt[id] = "" if column is None else _answer(cells[column])
     return attempt
+
+
+def _answer(cell: str) -> str:
+    if cell.startswith("<p>"):  # from a rich text box
+        cell = html.unescape(re.sub(r"</p>\s*|<br ?/?>", "\n", cell.replace("<p>", ""))).strip()
+    return "" if cell in NO_ANSWER else cell

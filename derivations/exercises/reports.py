@@ -42,7 +42,8 @@ def canvas_csv(scripts: Sequence[Script], assignment: str) -> str:
     ]
     for script in scripts:
         s, total = script.student, "" if script.pending else f"{float(script.total):.2f}"
-        sis_id = s.sis_id if s.sis_id or s.lms_id or s.login else s.known_as
+        has_no_id = not (s.sis_id or s.lms_id or s.login)
+        sis_id = s.known_as if has_no_id and " " not in s.known_as else s.sis_id
         rows.append([s.name or s.id, s.lms_id, sis_id, s.login, s.section, total])
     return csv_text(rows)
 

@@ -14,7 +14,7 @@ from symbolic.terms.outcomes import BadInput
 # What each kind of column is headed, as `letters` spells it.
 _HEADERS = {
     "student": "student|students|etudiante?|estudiante|alumn[oa]",
-    "sis": "sisid|sisuserid|idnumber|numerodidentification|idnummer|numerodeid",
+    "sis": "sisid|sisuserid|idnumber|numerodidentification|idnummer|orgdefinedid|numerodeid",
     "email": "(your|student|university)?e?mail(address|adresse)?|adresse(de?)?"
     "(courriel|e?mail|messagerie)|courriel|.*correo.*",
     "login": "username|login|sisloginid|userid|netid|nomdutilisateur|(anmelde|benutzer|nutzer)name",
@@ -23,7 +23,7 @@ _HEADERS = {
     "id": "id",
     "first": "firstname|givenname|prenom|vorname|nombre|nome|voornaam",
     "last": "lastname|surname|familyname|nom(defamille)?|nachname|apellidos?|cognome|achternaam",
-    "name": "(your|full|student)?name",
+    "name": "(whatis)?(your)?(full|student)?name",
     "section": "section",
     "attempt": "attempt(number|no)?|versuch|tentative|intento",
     "time": "timestamp|submitted(at|on)?|started(on)?|starttime|date|time|horodateur|zeitstempel"
@@ -99,9 +99,10 @@ class Register:
         called, name = self._cell(cells, "student"), self._name(cells)
         for role in _IDENTIFYING:
             if id := self._cell(cells, role):
-                # An id that was typed may be a slip for someone else's.
-                witness = letters(called or name) if role == "typed" else ""
-                return called or id, (role, id.casefold(), witness)
+                # An id that was typed may be someone else's, and a site may fill in a placeholder.
+                account = self._cell(cells, "id") or self._cell(cells, "email")
+                witness = {"typed": letters(called or name), "sis": account.casefold()}
+                return called or id, (role, id.casefold(), witness.get(role, ""))
         is_id = (" " not in called and called.isascii()) or re.search(r"\d", called)
         if called and (is_id or self._cell(cells, "attempt")):
             return called, ("student", called.casefold(), letters(name))

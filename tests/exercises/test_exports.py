@@ -143,6 +143,16 @@ def test_a_name_alone_joins_no_rows_unless_asked(export):
     assert len(answers(export(text, student=["student"]))["Kim Lee"]) == 2
 
 
+def test_a_shared_id_number_joins_no_two_accounts(export):
+    found = export("ID number,Email address,mean,mode\n0,a@x.edu,1,\n0,b@x.edu,2,\n")
+    assert list(answers(found).values()) == [[["1", ""]], [["2", ""]]]
+
+
+def test_answers_from_a_rich_text_box(export):
+    found = export("Username,Answer 1,Answer 2\nu,<p>a &lt; b</p><p>&lt; c</p>,<Unanswered>\n")
+    assert answers(found) == {"u": [["a < b\n< c", ""]]}
+
+
 def test_a_name_of_one_word(export):
     found = export("student,mean,mode\nKim,1,\nKim,2,\n王伟,3,\n王伟,4,\n")
     assert list(answers(found)) == ["Kim", "王伟 (line 4)", "王伟 (line 5)"]
