@@ -3,7 +3,7 @@
 from derivations import bernoulli
 from symbolic.lemmas.sums import binomial_theorem as theorem
 from symbolic.lemmas.sums import pascal
-from symbolic.proof import Derivation, cite, given, independence, result, shift, split, swap, unfold
+from symbolic.proof import Derivation, given, independence, result, shift, split, swap, unfold
 
 __all__ = ["as_sum", "mean", "normalisation", "pascal", "theorem", "variance"]
 

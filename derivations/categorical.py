@@ -72,7 +72,7 @@ def mle() -> Derivation:
         slope,
         "Set all $K$ derivatives to zero. The constraint then fixes the multiplier.",
         counts.suppose("d/dmu_i (L(mu, lambda)) = 0 for i in {1..K}")
-        .so("m_k/mu_k + lambda = 0 for k in {1..K}")
+        .iff("m_k/mu_k + lambda = 0 for k in {1..K}")
         .so("lambda < 0")
         .so("mu_k = -m_k/lambda for k in {1..K}")
         .so("1 = -1/lambda sum_k m_k")

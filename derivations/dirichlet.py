@@ -17,7 +17,7 @@ CONSTANT = "Gamma(alpha_0) / (prod_k Gamma(alpha_k))"
 
 @result("The Dirichlet integral")
 def integral() -> Derivation:
-    """The probabilities sum to one, so this is the scaled integral with $r = 1$."""
+    """For $mu in Simplex(K)$, the simplex, the components sum to one. So put $r = 1$."""
     return (
         PRIOR.calc(f"{OVER} prod_k mu_k^(alpha_k-1) dmu")
         .eq("(prod_k Gamma(alpha_k)) / Gamma(sum_k alpha_k)", by=scaled_dirichlet_integral)
@@ -221,7 +221,7 @@ def posterior() -> Derivation:
         PRIOR.given(*COUNTS, "mu_k > 0 for k in {1..K}", "sum_(k=1)^K mu_k = 1")
         .naming(evidence)
         .calc(f"(Mult(m | mu, N) {DIR}) / p(m)", name="p(mu | m)")
-        .eq(f"(N! / (prod_k m_k!) {CONSTANT} prod_k mu_k^(m_k) prod_k mu_k^(alpha_k-1)) / p(m)")
+        .eq(f"1/p(m) * N! / (prod_k m_k!) {CONSTANT} prod_k mu_k^(m_k) prod_k mu_k^(alpha_k-1)")
         .eq(f"{updated} prod_k mu_k^(m_k) prod_k mu_k^(alpha_k-1)", by=evidence)
         .eq(f"{updated} prod_k mu_k^(alpha_k + m_k - 1)")
         .eq("Dir(mu | alpha + m)")

@@ -1,6 +1,6 @@
 """Densities of the form h(x) g(η) exp(η·u(x)), and what they all have in common."""
 
-from symbolic.proof import Derivation, cite, given, result, under_the_integral, unfold
+from symbolic.proof import Derivation, given, result, under_the_integral, unfold
 from symbolic.proof.calc import Calc
 
 SECTION = "The exponential family"
@@ -44,7 +44,11 @@ def binomial() -> Derivation:
 def categorical() -> Derivation:
     """The natural parameters $eta_k$ are the log-probabilities."""
     return _named(
-        SIMPLEX.given("x in Counts(K, 1)", "eta_k = ln mu_k for k in {1..K}")
+        SIMPLEX.given(
+            "x_k in {0, 1} for k in {1..K}",
+            "sum_(k=1)^K x_k = 1",
+            "eta_k = ln mu_k for k in {1..K}",
+        )
         .calc("Cat(x | mu)")
         .eq("exp(sum_k x_k ln mu_k)", by=unfold)
         .eq("1/(sum_k mu_k) exp(sum_k x_k ln mu_k)")

@@ -56,8 +56,8 @@ def scaled_beta_integral() -> Derivation:
 
 @result("The scaled Dirichlet integral", id="lemma.scaled_dirichlet_integral")
 def scaled_dirichlet_integral() -> Derivation:
-    """The domain is the simplex of $K$ positive numbers with the sum $r$, measured by the first
-    $K-1$ of them. Leaving $r$ general lets an induction on $K$ go through."""
+    """Here $mu in Simplex(K, r)$ means $K$ positive numbers with the sum $r$, and the integral is
+    over the first $K-1$. Leaving $r$ general lets an induction on $K$ go through."""
     total = "sum_(k=1)^K alpha_k"
     value = f"(prod_(k=1)^K Gamma(alpha_k)) / Gamma({total})"
     proof = given("K in NN", "alpha_k > 0 for k in {1..K}", "r > 0").induction(

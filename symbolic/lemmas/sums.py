@@ -43,8 +43,8 @@ def binomial_theorem() -> Derivation:
 
 @result("The multinomial theorem", id="multinomial.theorem")
 def multinomial_theorem() -> Derivation:
-    """The sum is over all $K$ counts with the total $N$. By induction on $K$: the binomial
-    theorem adds one term at a time."""
+    """The sum is over all $m in Counts(K, N)$: the $K$ counts have the total $N$. By induction
+    on $K$: the binomial theorem adds one term at a time."""
     proof = given("K in NN", "N in N_0", "x_k in R for k in {1..K}").induction(
         "sum_(m in Counts(K, N)) N! / (prod_(k=1)^K m_k!) prod_(k=1)^K x_k^(m_k)"
         " = (sum_(k=1)^K x_k)^N",

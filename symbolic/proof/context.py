@@ -86,8 +86,13 @@ class Context:
 
             term = from_sympy(formula)
         term = _with_bare_vectors(term) if self.names else term
-        used = tuple(name for name in self.names if name[0].key in term.key)
-        return (exchange(term, dict(used)) if used else term), used
+        used = {
+            plainly: name
+            for name in self.names
+            if (plainly := _with_bare_vectors(name[0])).key in term.key
+        }
+        meanings = {label: meaning for label, (_, meaning) in used.items()}
+        return (exchange(term, meanings) if used else term), tuple(used.values())
 
     def read(self, formula: Formula) -> Term:
         return self.read_with_names(formula)[0]
@@ -153,7 +158,7 @@ class Context:
         """Begin a calculation. A `name` such as "E[mu]" is a label for its first line."""
         term, names = self.read_with_names(start)
         label = read_label(name, self.scope.including(term)) if isinstance(name, str) else name
-        return Calc.begin(self, term, label and _with_bare_vectors(label), names)
+        return Calc.begin(self, term, label, names)
 
     def suppose(self, equation: Formula) -> Solving:
         """Begin with an equation, to be solved line by line."""

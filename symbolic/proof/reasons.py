@@ -158,7 +158,7 @@ def _changes(before: Term, after: Term) -> Iterator[Prose]:
     explicit = [b for b in old if isinstance(b.domain, Range) and not b.domain.free]
     if explicit and not new:
         yield (f"write out the {explicit[0].op}",)
-    changed = [name for name in DEFINED if _uses(before, name) != _uses(after, name)]
+    changed = [name for name in DEFINED if _is_unfolded(before, after, name)]
     if densities := [name for name in changed if name in DENSITIES]:
         yield (
             "definitions of the densities"
@@ -180,12 +180,11 @@ def _changes(before: Term, after: Term) -> Iterator[Prose]:
         yield (RECURRENCE,)
 
 
-def _uses(term: Term, name: str) -> tuple[bool, bool]:
-    """Whether the term calls the function at all, and whether it does so outside every binder."""
-    if isinstance(term, Call) and term.name == name:
-        return True, True
-    parts = [_uses(child, name) for child in term.children if repr(name) in child.key]
-    return any(p[0] for p in parts), any(p[1] for p in parts) and not isinstance(term, Bind)
+def _is_unfolded(before: Term, after: Term, name: str) -> bool:
+    """Whether calls have come or gone, other than by splitting or joining sums of them."""
+    old, new = (side.key.count(f"Call({name!r}") for side in (before, after))
+    holders = [sum(repr(name) in b.key for b in _binders(t, *NOUNS)) for t in (before, after)]
+    return bool(old) != bool(new) or old != new and holders[0] == holders[1]
 
 
 def _singled_out(binders: list[Bind]) -> list[Term]:

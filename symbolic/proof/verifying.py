@@ -2,12 +2,14 @@
 
 from dataclasses import dataclass
 
-from symbolic.numeric import Finding, examine
+from symbolic.numeric import Budget, Finding, examine
 from symbolic.proof.derivation import Derivation, Step, exemplified
 from symbolic.proof.saving import dumps, loads
+from symbolic.terms.nodes import ZERO, Add, Bind, Neg, Rel, Term
 from symbolic.terms.outcomes import Status
 
 POINTS = 4  # for each step
+MOST_WORK = 6e7  # enough for a double integral on each side
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,22 @@ def verify(derivation: Derivation) -> Report:
         statement, *givens = (
             exemplified(term, replayed.example) for term in (step.statement, *step.givens)
         )
-        return examine(statement, givens, effort=POINTS)
+        found = examine(_balanced(statement), givens, POINTS, Budget(MOST_WORK))
+        if found.status == Status.UNDECIDED and step.converse:
+            # Numbers that meet a line with a derivative in it are found through the next line.
+            *others, above = givens
+            return examine(_balanced(above), [*others, statement], POINTS, Budget(MOST_WORK))
+        return found
 
     findings = tuple(map(tested, replayed.steps))
     return Report(replayed.id, replayed.title, replayed.axioms, replayed.steps, findings)
+
+
+def _balanced(statement: Term) -> Term:
+    """a + b = 0 as a = -b, since agreement is relative, and nothing is close to 0 but 0."""
+    match statement:
+        case Rel("=", Add((*terms, last)), zero) if zero == ZERO:
+            return Rel("=", Add(tuple(terms)), Neg(last))
+        case Bind("all", k, domain, body):
+            return Bind("all", k, domain, _balanced(body))
+    return statement
