@@ -47,7 +47,7 @@ def with_functions(scope: Scope, sources: list[Source]) -> Scope:
             end = place + 2
             while kinds[end] in ("name", ",", "_", "number"):
                 end += 1
-            if kinds[end] == ")" and kinds[end + 1] in RELATIONS:
+            if kinds[end] == ")" and kinds[end + 1] in ("in", *RELATIONS):
                 names.add(token.text)
     names -= _BUILT_IN | scope.symbols
     return replace(scope, functions=frozenset(scope.functions) | names) if names else scope

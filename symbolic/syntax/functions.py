@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from inspect import signature
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbolic.syntax import brackets, operators, statements, symbols
@@ -56,11 +57,15 @@ _DERIVED: dict[str, Callable[[Term], Term]] = {
     "csc": lambda x: 1 / call("sin", x),
     "coth": lambda x: call("cosh", x) / call("sinh", x),
     "sech": lambda x: 1 / call("cosh", x),
+    "arctanh": lambda x: call("ln", (1 + x) / (1 - x)) / 2,
+    "arcsinh": lambda x: call("ln", x + call("sqrt", x**2 + 1)),
+    "arccosh": lambda x: call("ln", x + call("sqrt", x**2 - 1)),
 }
 _OPENERS = ("(", "[", "\\{")
 _NOT_A_FACTOR = frozenset([",", ";", "mid", "in", *RELATIONS])
 _BESIDE_A_LAW = frozenset(["eof", ",", ";", "for", "and", *RELATIONS])
-_LETTERED = frozenset(words("Gamma gamma B beta psi Psi zeta C N I delta Sigma Pi"))
+_LETTERED = frozenset(words("Gamma gamma B beta psi Psi zeta C N I delta Sigma Pi sigma Phi"))
+_OFTEN_FACTORS = frozenset(["N", "delta", "sigma"])
 
 
 def arguments(p: Parser) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
@@ -132,9 +137,9 @@ def function(p: Parser) -> Term:
     else:
         operand = _operand(p, token)
     if isinstance(exponent, Neg):
-        if exponent.operand != ONE or f"arc{name}" not in FUNCTIONS:
+        if exponent.operand != ONE or f"arc{name}" not in (*FUNCTIONS, *_DERIVED):
             p.fail("A negative power of a function is ambiguous. Write it after a bracket.", token)
-        return call(f"arc{name}", operand)
+        name, exponent = f"arc{name}", None
     term = _DERIVED[name](operand) if name in _DERIVED else Call(name, (operand,))
     if base is not None and base != E:
         term = Div(term, call("ln", base))
@@ -309,6 +314,12 @@ def lettered(p: Parser) -> Term | None:
         if bracket in p.partners and not is_symbol:
             kinds = {inner.kind for inner in p.level(bracket + 1)}
             term = indicator(p) if token.font == "bb" or kinds & {"in", *RELATIONS} else None
+    elif name in ("sigma", "Phi"):
+        term = None if is_symbol else _squashing(p, token)
+    elif name == "Gamma" and (p.token.kind, p.peek().kind) == ("'", "(") and not is_symbol:
+        p.take()
+        (x,) = _values(p, token, 1)
+        term = call("gamma", x) * call("digamma", x)
     elif name == "Gamma" and p.token.kind == "^" and not is_symbol:
         p.take()
         exponent = p.script()
@@ -340,6 +351,19 @@ def _lettered_call(p: Parser, token: Token, is_symbol: bool) -> Term | None:
     if name == "gamma" and token.font == "greek" or is_symbol and (p.token.gap or name == "zeta"):
         return None
     return Call(name.lower(), _values(p, token, 1))
+
+
+def _squashing(p: Parser, token: Token) -> Term | None:
+    """The logistic sigmoid, or the normal distribution function, if the letter has no other use."""
+    uses = [after for t, after in pairwise(p.tokens) if t.text == token.text]
+    if p.labels or token.text in p.scope.functions or any(t.kind != "(" for t in uses):
+        return None
+    if "," in p.inside() or token.text == "sigma" and (p.token.gap or not p.scope.symbols):
+        return None
+    (x,) = _values(p, token, 1)
+    if token.text == "sigma":
+        return _DERIVED["sigmoid"](x)
+    return (1 + call("erf", x / call("sqrt", 2))) / 2
 
 
 def _polygamma(p: Parser, token: Token) -> Term | None:
@@ -375,7 +399,7 @@ def at_call(p: Parser) -> bool:
     name = p.token.text
     if p.peek().kind not in ("(", "[", "'") or name in p.scope.symbols:
         return False
-    return name in p.scope.functions or name in QUANTITIES or name in _LETTERED - {"N", "delta"}
+    return name in p.scope.functions or name in QUANTITIES or name in _LETTERED - _OFTEN_FACTORS
 
 
 def is_applied(p: Parser, token: Token, term: Term) -> bool:

@@ -1,5 +1,6 @@
 """Reading one formula, label or answer."""
 
+import re
 from itertools import pairwise
 
 from symbolic.syntax.errors import MAX_HEIGHT, Unreadable
@@ -45,15 +46,31 @@ class Source:
         kinds = {token.kind for token in tokens}
         if "word" in kinds and kinds <= {"word", "name"}:
             return Sym(" ".join(token.text for token in tokens)) if len(tokens) < 4 else None
-        if len(tokens) > 1 and tokens[-1].kind == "*":
+        if len(tokens) > 1 and tokens[-1].kind == "*" and tokens[-2].kind != "^":
             tokens = tokens[:-1]
         if [token.kind for token in tokens[1:2]] in (["|"], ["mid"]):
             tokens = tokens[:1]  # the law of `mu | D`
         try:
             term = settle(self.draft(tokens, labels=True), self.text, self.scope, labels=True)
         except Unreadable:
-            return None
+            return self._described(tokens)
         return term if _is_label(term, self.scope) else None
+
+    def _described(self, tokens: list[Token]) -> Term | None:
+        """A name and one bracket that holds no formula, as in P(at least one six)."""
+        outer = [tokens[place] for place in top_level(tokens)]
+        kinds = [token.kind for token in outer]
+        is_call = (
+            kinds[:1] == ["name"] and kinds[-1] in ("(", "[", "\\{") and tokens[-1].kind in CLOSERS
+        )
+        if not is_call or (len(kinds) > 2 and (len(kinds) != 4 or kinds[1] != "_")):
+            return None
+        if outer[0].text in self.scope.symbols and outer[0].text not in ("p", "P"):
+            return None
+        inside = self.text[outer[-1].end : tokens[-1].start]
+        return Apply(
+            Sym(outer[0].text), (Sym(" ".join(re.findall(r"(?<![\\\w])\w+", inside)) or "?"),)
+        )
 
 
 def trimmed(tokens: list[Token]) -> list[Token]:
@@ -132,7 +149,7 @@ def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
     level = top_level(tokens)
     signs = [place for place in level if tokens[place].kind in (*RELATIONS, ":")]
     if not signs:
-        return None, source.term(tokens)
+        return None, _value(source, tokens)
     commas = [place for place in level if tokens[place].kind in (",", ";", "and")]
     rows = [place for place in level if _starts_apart(tokens, place)]
     if len(signs) > 1 and commas + rows:
@@ -144,7 +161,18 @@ def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
     label, rest = _labelled(source, tokens)
     if not rest:
         raise Unreadable("The formula ends too soon.", text, tokens[-1].end)
-    return label, source.term(rest)
+    return label, _value(source, rest)
+
+
+def _value(source: Source, tokens: list[Token]) -> Term:
+    """`5/6 (0.83)` and `0.8(3)` are seldom meant as products."""
+    kinds = [token.kind for token in tokens]
+    is_number = {*kinds[:-3]} <= {"number", "fraction", "/", "frac", "{", "}"} and len(kinds) > 3
+    has_point = any("." in token.text for token in tokens)
+    if is_number and has_point and kinds[-3:] == ["(", "number", ")"]:
+        reason = "A number in brackets follows another. Give one value, or write * between them."
+        raise Unreadable(reason, source.text, tokens[-3].start)
+    return source.term(tokens)
 
 
 def _starts_apart(tokens: list[Token], place: int) -> bool:
@@ -161,7 +189,12 @@ def _labelled(source: Source, tokens: list[Token]) -> tuple[Term | None, list[To
         if tokens[place].kind not in _LABEL_SIGNS:
             continue
         label = source.label(tokens[start:place])
-        is_value = start > 0 and label is not None and not _is_new_quantity(label, source.scope)
+        is_ratio = tokens[place].kind == ":"
+        is_value = (
+            (start > 0 or is_ratio)
+            and label is not None
+            and not _is_new_quantity(label, source.scope)
+        )
         if place > 0 and (label is None or is_value):
             break
         first, start = first or label, place + 1

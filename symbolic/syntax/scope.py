@@ -9,6 +9,7 @@ from functools import cached_property
 from symbolic.syntax.linear import offset
 from symbolic.syntax.names import parts
 from symbolic.terms.nodes import (
+    EULER,
     INFINITY,
     ONE,
     Apply,
@@ -37,6 +38,7 @@ class Scope:
     ranges: Mapping[str, Term] = field(default_factory=dict, hash=False)  # for a bare sum
     samples: Mapping[str, Sample] = field(default_factory=dict, hash=False)
     variables: frozenset[str] = frozenset()  # symbols that have been integrated over
+    has_euler: bool = False  # then a γ that is no symbol is Euler's constant
 
     @cached_property
     def stems(self) -> frozenset[str]:
@@ -70,6 +72,7 @@ class Scope:
             ranges,
             {**self.samples, **survey.samples},
             self.variables | survey.variables,
+            self.has_euler or any(EULER.key in term.key for term in terms),
         )
 
 

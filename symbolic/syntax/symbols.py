@@ -10,7 +10,7 @@ from symbolic.syntax.drafts import tag
 from symbolic.syntax.errors import MAX_DIGITS
 from symbolic.syntax.names import ACCENTS, GREEK, parts, subscripted
 from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES, RELATIONS
-from symbolic.terms.nodes import PI, Const, E, Index, Num, Pow, Sym, Term
+from symbolic.terms.nodes import EULER, PI, Const, E, Index, Num, Pow, Sym, Term
 
 if TYPE_CHECKING:
     from symbolic.syntax.parser import Parser
@@ -29,6 +29,8 @@ def _symbol(p: Parser, name: str) -> Term:
     known = p.scope.symbols
     if name in known:
         return Sym(name)
+    if name == "gamma" and p.scope.has_euler:
+        return EULER
     if name == "E" and p.token.text == "**":
         return E
     return _CONSTANTS.get(name) or Sym("l" if name == "ell" and "l" in known else name)

@@ -17,6 +17,7 @@ FUNCTIONS = _table("""
     sin sin ;; cos cos ;; tan tan ;; cot cot ;; sec sec ;; csc csc
     sinh sinh ;; cosh cosh ;; tanh tanh ;; coth coth ;; sech sech
     arcsin arcsin asin ;; arccos arccos acos ;; arctan arctan atan
+    arctanh arctanh artanh atanh ;; arcsinh arcsinh arsinh asinh ;; arccosh arccosh arcosh acosh
     binomial binomial binom choose comb combin ncr nchoosek ;; pow pow power
     ratio rational fraction
     max max maximum ;; min min minimum ;; indicator indicator

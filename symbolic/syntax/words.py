@@ -94,11 +94,23 @@ class _Speller:
             return [replace(token, kind="name", text=_SETS[word], font="bb")]
         if word in QUANTITIES and (called or self.kind(place + 1) in ("_", "=")):
             return [_as(token, "name", word)]
+        if not self.latex and (stem := self.subscripted_stem(word)):
+            below = word[len(stem) :]
+            kind = "name" if len(below) == 1 else "tag"
+            return [_as(token, *pair) for pair in (("name", stem), ("_", "_"), (kind, below))]
         pieces = _PIECE.findall(word) if not self.is_two_letters(word) else list(word)
         if upright and not (pieces[0] == "d" and len(pieces) == 2):
             is_name = called or self.kind(place + 1) in ("_", "=") or token.font == "rm"
             return [_as(token, "name", word) if is_name and word not in ENGLISH else token]
         return list(self.split(token, pieces)) if self.is_product(word, pieces) else [token]
+
+    def subscripted_stem(self, word: str) -> str | None:
+        """`xm` is x_m if that is in play and x is not, and `alphak` is a component."""
+        if not (found := _SYMBOL.match(word)):
+            return None
+        stem, below, scope = found[0], word[found.end() :], self.scope
+        is_name = f"{stem}_{below}" in scope.symbols and not {stem, below} <= scope.symbols
+        return stem if is_name or (stem in scope.vectors and below in tuple("ijk")) else None
 
     def is_two_letters(self, word: str) -> bool:
         """In LaTeX, `nu` and `xi` are products when their letters are in play."""

@@ -1,5 +1,6 @@
 """Reading several lines of working, as chains of members with relation signs between them."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -14,7 +15,13 @@ from symbolic.terms.nodes import Term
 _CONNECTIVES = ("implies", "iff")
 _OPERATORS = ("+", "-", "*", "/")
 _CONDITIONS = ("for", "if", "where")
-_DIVIDERS = frozenset([*RELATIONS, *_CONNECTIVES, *_CONDITIONS, ",", ";", ":", "and"])
+_DIVIDERS = frozenset([*RELATIONS, *_CONNECTIVES, *_CONDITIONS, ",", ";", ":", "and", "or"])
+_LEAD = re.compile(
+    r"(?:\\text\{\s*)?(?:(?:and )?(?:so(?: that)?|hence|thus|therefore|then|finally|i\.e\.|that is"
+    r"|giving|yielding|we (?:get|have|find|obtain)|(?:which|this|that) (?:gives|yields|means))"
+    r"(?![a-z])[ ,:]*)+",
+    re.IGNORECASE,
+)
 
 
 @dataclass(frozen=True)
@@ -52,6 +59,14 @@ class Stretch:
     members: list[list[Token]] = field(default_factory=lambda: [[]])
     signs: list[Token] = field(default_factory=list)
     condition: list[Token] | None = None
+    has_alternatives: bool = False
+
+    def take_alternative(self, token: Token) -> None:
+        """`x = 1 or x = 2` is one member, which is a statement."""
+        first, *rest = self.members
+        for sign, member in zip(self.signs, rest, strict=True):
+            first += [sign, *member]
+        self.members, self.signs, self.has_alternatives = [[*first, token]], [], True
 
 
 def read_working(text: str, scope: Scope = NOTHING) -> tuple[Chain, ...]:
@@ -91,7 +106,7 @@ def _piece(source: Source, tokens: list[Token], position: int, leads: bool) -> P
 
 def stretches(source: Source) -> list[Stretch]:
     found = [Stretch()]
-    rows = [row for row in map(_without_remark, _rows(source)) if row]
+    rows = [kept for row in _rows(source) if (kept := _without_remark(source, row))]
     depth = 0
     for number, row in enumerate(rows):
         if row[0].kind in (*RELATIONS, *_CONNECTIVES):
@@ -109,6 +124,8 @@ def stretches(source: Source) -> list[Stretch]:
                 found.append(Stretch(token))
             elif current.condition is not None and not (place == 0 and token.kind in RELATIONS):
                 current.condition.append(token)
+            elif token.kind == "or" or current.has_alternatives:
+                current.take_alternative(token)
             elif token.kind in RELATIONS:
                 current.signs.append(token)
                 current.members.append([])
@@ -139,7 +156,7 @@ def _rows(source: Source) -> Iterator[list[Token]]:
     yield row
 
 
-def _without_remark(row: list[Token]) -> list[Token]:
+def _without_remark(source: Source, row: list[Token]) -> list[Token]:
     """The row without a reason in words that is set apart at its end, or a word that opens it."""
     for place, token in enumerate(row):
         is_text = any(t.font == "text" for t in row[place : place + 1 + (token.kind == "(")])
@@ -149,10 +166,11 @@ def _without_remark(row: list[Token]) -> list[Token]:
                 return row[:place]
     while row and row[-1].kind == "and":
         row = row[:-1]
+    if found := _LEAD.match(source.text, row[0].start) if row else None:
+        rest = [token for token in row if token.start >= found.end()]
+        return [Token("implies", found[0], *found.span()), *rest] if rest else row
     if len(row) > 1 and row[0].kind in ("and", "where") and _has_relation(row, 1):
         return row[1:]
-    if len(row) > 1 and row[0].text.lower() in ("so", "hence", "thus", "therefore", "then"):
-        return [Token("implies", row[0].text, row[0].start, row[0].end), *row[1:]]
     return row
 
 

@@ -1,0 +1,72 @@
+"""Spellings whose reading depends on what the question has in play."""
+
+import pytest
+
+from symbolic.syntax import Unreadable, plain, read, read_answer, read_givens, read_working
+from symbolic.syntax.decoding import decoded
+
+
+def scope_of(*givens, key="1"):
+    return read_givens(givens, alongside=[key])[1]
+
+
+SCOPE = scope_of("a, b > 0", "x_m > 0", "eta in R", "alpha_k > 0 for k in {1..K}", "j in {1..K}")
+
+
+@pytest.mark.parametrize(
+    ("answer", "meaning"),
+    [
+        (r"\mu^* = (a-1)/(a+b-2)", "(a-1)/(a+b-2)"),
+        ("a xm/(a-1)", "a x_m/(a-1)"),
+        ("alphaj + 1", "alpha_j + 1"),
+        (r"\sigma(\eta)", "sigmoid(eta)"),
+        (r"\sigma(\sigma + 1)", "sigma*(sigma+1)"),
+        (r"\Phi(\eta)", "(1 + erf(eta/sqrt(2)))/2"),
+        (r"\Gamma'(a)", "gamma(a)*digamma(a)"),
+        (r"D_{KL}(p \,||\, q) = a", "a"),
+        (r"P(\text{at least one six}) = a", "a"),
+        ("P(heads) = a", "a"),
+        (r"\mathrm{artanh}(a)", "ln((1+a)/(1-a))/2"),
+        (r"\tanh^{-1} a", "atanh(a)"),
+        (r"\tan^{-1}(a)", "arctan(a)"),
+        ("mean: a", "a"),
+        ("2(3)", "2*3"),
+    ],
+)
+def test_an_answer_is_read_as_meant(answer, meaning):
+    assert read_answer(answer, SCOPE) == read(meaning, SCOPE)
+
+
+@pytest.mark.parametrize("answer", ["a:(a+b)", "5/6 (0.83)", "0.8(3)", "a(b + ) = 1"])
+def test_an_answer_with_two_readings_is_unreadable(answer):
+    with pytest.raises(Unreadable):
+        read_answer(answer, SCOPE)
+
+
+def test_a_symbol_in_play_stays_a_factor():
+    assert plain(read(r"\sigma(a)", scope_of("sigma, a > 0"))) == "σ a"
+
+
+def test_gamma_is_eulers_constant_where_the_key_has_it():
+    assert read(r"a \gamma", scope_of("a > 0", key="a EulerGamma")) == read("a EulerGamma")
+
+
+def test_a_range_for_every_argument_declares_a_function():
+    assert "u" in scope_of("u(x) in R for all x in R").functions
+
+
+@pytest.mark.parametrize("lead", ["which gives", "and so", "Therefore,", "i.e.", "so we get"])
+def test_words_that_lead_to_the_next_equation(lead):
+    _, chain = read_working(f"2 a = b\n{lead} a = b/2", SCOPE)
+    assert chain.connective.op == "implies"
+    assert [plain(member.term) for member in chain.members] == ["a", "b/2"]
+
+
+def test_alternatives_are_one_statement():
+    _, chain = read_working("a^2 = 3 a - 2\n=> a = 1 or a = 2", SCOPE)
+    assert [plain(member.term) for member in chain.members] == ["a = 1 or a = 2"]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_short_formulas_decode(encoding):
+    assert decoded("a×b = ½\r\n".encode(encoding)) == "a×b = ½\r\n"
