@@ -22,7 +22,7 @@ _RESPONSE = re.compile(
     r"|odpowiedz|odpoved|ответ|відповідь|απαντηση|yanıt|cevap|解答|回答|作答|答案|응답"
 )
 _NUMBERED = re.compile(r"([^\W\d_]+(?:[ '’_-][^\W\d_]+)*)[ ._#-]*(\d{1,4})")
-_CANVAS_QUESTION = re.compile(r"\d+: ")
+_CANVAS_QUESTION = re.compile(r"\d+:\s")
 _TAG = re.compile(r"</?(?:p|br|div|span|b|i|u|em|strong|su[bp]|img|script)\b[^<>]*>")
 _SENTENCE_END = re.compile(r"(?<=[.?!:])\s+|\s*\n\s*")
 MOST_SENTENCES = 12
@@ -80,7 +80,7 @@ class Titles:
         return self._known[text]
 
     def _look_up(self, text: str) -> tuple[list[str], str]:
-        text = html.unescape(_TAG.sub(" ", text)).strip()
+        text = re.sub(r"[^\S\n]", " ", html.unescape(_TAG.sub(" ", text))).strip()
         once = _DECORATION.sub("", text).strip()
         for title in (text, once, _DECORATION.sub("", once).strip()):
             keys = [

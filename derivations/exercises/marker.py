@@ -160,9 +160,12 @@ class Marker:
             return "A spreadsheet may have turned this answer into a date."
         if isinstance(term, Tuple) and not isinstance(key, Tuple) and re.search(r"\d,\d", answer):
             return "A comma here may be part of a number."
-        if e.digits:
-            return ""
         last = term.children[-1] if isinstance(term, Rel) else term
+        if e.digits:
+            is_exact = isinstance(term, Rel) and self.judge.judge(term.left).correct
+            return "It is right, but then rounded too far." * (
+                is_exact and self.judge.is_rounded(last)
+            )
         paid = (x for x, known in zip(self.key.wrong, e.wrong, strict=True) if known.points)
         if self.judge.is_rounded(last) or (
             "." in answer

@@ -11,6 +11,8 @@ from derivations.exercises.tables import Table
 from derivations.exercises.times import readings
 from symbolic.terms.outcomes import BadInput
 
+# Microsoft Forms has this column, and its `ID` numbers the responses rather than the students.
+_FORMS_START = "starttime|heurededebut|startzeit|horadeinicio"
 # What each kind of column is headed, as `letters` spells it.
 _HEADERS = {
     "student": "student|students|etudiante?|estudiante|alumn[oa]",
@@ -26,9 +28,8 @@ _HEADERS = {
     "name": "(whatis)?(your)?(full|student)?name",
     "section": "section",
     "attempt": "attempt(number|no)?|versuch|tentative|intento",
-    "time": "timestamp|submitted(at|on)?|started(on)?|starttime|date|time|horodateur|zeitstempel"
-    "|marcatemporal|commence(le)?|begonnen(am)?|comenzado(el)?|iniziato|heurededebut|startzeit"
-    "|horadeinicio",
+    "time": "timestamp|submitted(at|on)?|started(on)?|date|time|horodateur|zeitstempel|iniziato"
+    f"|marcatemporal|commence(le)?|begonnen(am)?|comenzado(el)?|{_FORMS_START}",
 }
 _IDENTIFYING = ("sis", "email", "login", "typed", "id")
 _NOBODY = frozenset(["", "-", "anonymous", "anonym", "anonyme", "anónimo", "n/a"])
@@ -71,8 +72,8 @@ class Register:
             cells = [cell for cell in table.column(column) if cell.casefold() not in _NOBODY]
             if cells and all(map(_EMAIL.fullmatch, cells)) and role(table.header[column]) is None:
                 self.columns.setdefault("email", column)
-        if [self.columns.get(role) for role in ("id", "time", "email")] == [0, 1, 3]:
-            del self.columns["id"]  # Microsoft Forms numbers its responses
+        if any(re.fullmatch(_FORMS_START, letters(header)) for header in table.header):
+            self.columns.pop("id", None)
         self.chosen = [column_named(table, name, "--student") for name in chosen]
         order = ("student", *_IDENTIFYING, "name", "last", "first")
         used = (self.columns[r] for r in order if any(self._cell(c, r) for _, c in table.rows))

@@ -170,6 +170,7 @@ def test_namesakes_with_ids(export):
         "1. Mean of Bin(N, μ)? (2 points)",
         r"mean of bin($N, \mu$)",
         "Mean: anything",
+        "501:\xa0Mean\xa0of Bin(N, μ)?",
         "<p>Mean&nbsp;of <b>Bin</b>(N, &mu;)?</p>",
         "501: A coin is tossed. Mean of Bin(N, μ)?\nUse * to multiply.",
     ],

@@ -31,6 +31,7 @@ INTEGRAL = "int_0^1 mu Beta(mu | a, b) dmu"
         ("answer = '9/10'\nwrong = [{answer = '5/6', points = 0.5}]", {"0.833": "review"}),
         ("answer = 1500", {"1,500": "review"}),
         (TAIL, {"0.832": "right", "0.8319": "right", "1 - 0.7^5": "right", "83.2%": "right"}),
+        (TAIL, {"1 - 0.7^5 = 0.832": "right", "1 - 0.7^5 = 0.83": "review"}),
         (TAIL, {"0.83": "wrong", "0.831": "wrong", "0.833": "wrong"}),
         ("answer = '3/2'", {"Beta(1/2 | 2, 2)": "wrong"}),
         (POSTERIOR, {"x^a (1-x)^(b-1)": "right", "x^a (1-x)^b": "wrong", "0": "wrong"}),
