@@ -41,7 +41,8 @@ class Posterior:
             facts, separated(facts, factored(facts, self.likelihood * prior), theta)[1]
         )
         self.abstract, found = sample.settled(self._recognised)
-        self.family, values = found or (None, ())
+        self.family = found[0] if found else None
+        values = found[1] if found else ()
         letters = (
             [sample.fresh(f"{c}_{sample.size.name}") for c in self.family.letters]
             if self.family

@@ -8,6 +8,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from symbolic.kernel import Facts
+from symbolic.kernel.statements import is_improper
 from symbolic.present.page import Prose
 from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Claim, Names, Step
@@ -16,7 +17,7 @@ from symbolic.syntax import plain
 from symbolic.tactics.closing import work_out
 from symbolic.tactics.forms import tidy, times
 from symbolic.tactics.pieces import breaks, resolved
-from symbolic.tactics.products import is_call, linear, sum_of, whole
+from symbolic.tactics.products import is_call, linear, product_of, sum_of, whole
 from symbolic.tactics.ranges import End, Span, span_of
 from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod
 from symbolic.tactics.working import Part, Working, settled
@@ -28,15 +29,17 @@ from symbolic.terms.nodes import (
     ZERO,
     And,
     Apply,
-    Bind,
     Cases,
     Member,
     Rel,
     Sym,
     Term,
+    call,
     rel,
 )
 from symbolic.terms.outcomes import Status
+
+MOST_TABULATED = 12
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> None
         if finding.status == Status.REFUTED:
             raise CannotDerive(
                 f"The {what} is negative or undefined on part of its support, so no constant makes"
-                f" it a density. {finding.describe('it', 'the least allowed')}"
+                f" it a density. {finding.describe('it', 'the least that a density may be')}"
             )
 
 
@@ -98,7 +101,13 @@ class Density:
         span, others = span_of(x, givens)
         density = Density(without_definitions(formula, others), x, span, others)
         if span.is_discrete:
-            return replace(density, span=density._between_zeros())
+            # That the typed range is not empty is slow to reason about, and not needed.
+            plainer = replace(
+                density,
+                givens=tuple(g for g in others if g != rel(span.ends[0], "<=", span.ends[1])),
+            )
+            wider = plainer._between_zeros()
+            return density if wider == span else replace(plainer, span=wider)
         if not density.has_cases:
             return density
         pieces = density.pieces
@@ -163,6 +172,42 @@ class Density:
         has_breaks = bool(breaks(facts, self.formula, self.x))
         return has_breaks and not facts.holds(rel(self.formula, ">", 0))
 
+    def as_product(self) -> Density:
+        """Cases, or a table of values, with each value raised to the indicator of its case.
+
+        Its logarithm is then a sum that can be differentiated.
+        """
+        x, formula, outer = self.x, self.formula, Facts.of(self.givens)
+        facts = Facts.of((*self.givens, Member(x, self.span.domain)))
+        if not is_piecewise(formula) and (
+            not self.span.is_discrete or facts.holds(rel(formula, ">", 0))
+        ):
+            return self
+        if points := self.span.points(outer, MOST_TABULATED):
+            values = [resolved(outer, substitute(formula, {x.name: point})) for point in points]
+            cases = [
+                (tidy(outer, v), [rel(x, "=", p)]) for v, p in zip(values, points, strict=True)
+            ]
+        elif isinstance(formula, Cases) and self.has_cases:
+            inner = self.span.ends
+            cases = [
+                (
+                    piece.formula,
+                    [
+                        rel(x, op, end)
+                        for op, end in zip((">=", "<"), piece.span.ends, strict=True)
+                        if end not in inner
+                    ],
+                )
+                for piece in self.pieces
+            ]
+        else:
+            return self
+        if not all(facts.holds(rel(value, ">", 0)) for value, _ in cases):
+            return self
+        powers = (v ** product_of(call("indicator", test) for test in tests) for v, tests in cases)
+        return replace(self, formula=product_of(powers))
+
     def names(self) -> Names:
         """Lets a line say p(x) for the formula."""
         return ((self.label, self.formula),) * (self.x.name in self.formula.free)
@@ -226,12 +271,10 @@ class Density:
             return self
         if finding.status != Status.REFUTED:
             raise CannotDerive(f"The total {plain(total)} could not be shown to be 1.", steps)
-        detail = f" {finding.describe()}" * isinstance(total, Bind)
-        raise CannotDerive(
-            f"The total of this function is {plain(total)}, not 1.{detail} Divide by that to make"
-            " it a density.",
-            steps,
-        )
+        said = f"The total of this function is {plain(total)}, not 1."
+        if is_improper(total):
+            said = f"This is no density. {finding.describe('its total', 'that of a density')}"
+        raise CannotDerive(f"{said} Divide it by its total.", steps)
 
     def page(
         self,

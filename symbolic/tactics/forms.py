@@ -50,6 +50,7 @@ from symbolic.terms.nodes import (
 
 LONG = 12  # a result of more symbols may be shorter term by term
 HALF = Fraction(1, 2)
+MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "=": "="}
 SPECIAL = ("gamma", "beta", "factorial", "binomial", "digamma", "polygamma")
 
 
@@ -88,7 +89,7 @@ def tidy(facts: Facts, term: Term) -> Term:
     if not any(isinstance(base, Add) and e == ONE for base, e in product.powers):
         return as_product
     as_sum = collected(facts, term)
-    if _has_logarithm(as_sum):
+    if has_logarithm(as_sum):
         leeway = 12 if len(product.powers) == 1 else 4
     else:  # a common factor is worth showing
         leeway = -2 * (sum((literal(e) or 1) > 0 for _, e in product.powers) > 1)
@@ -135,6 +136,8 @@ def neat(facts: Facts, term: Term) -> Term:
             return min(tidy(facts, term), folded(term.map(lambda t: neat(facts, t))), key=size)
         case Call("exp", (exponent,)):
             return folded(call("exp", tidy(facts, exponent)))
+        case Call("gamma", (argument,)) if argument.free:
+            return _base(facts, call("gamma", facts.normal(argument)))
         case Call(name, args) if name in SPECIAL:
             return Call(name, tuple(_argument(facts, argument) for argument in args))
         case Div(_, Div()) if "Bind(" not in term.key:
@@ -168,7 +171,7 @@ def _thawed(term: Term) -> Term:
     return term.map(_thawed)
 
 
-def _has_logarithm(term: Term) -> bool:
+def has_logarithm(term: Term) -> bool:
     return "Call('ln'" in term.key
 
 
@@ -182,7 +185,7 @@ def _place(term: Term) -> tuple[int, str]:
 
 
 def _monomial_place(monomial: Product, direction: int) -> tuple[object, ...]:
-    letters = [(b, literal(e) or 1) for b, e in monomial.powers if isinstance(b, Sym)]
+    letters = [(b, literal(e) or Fraction(1)) for b, e in monomial.powers if isinstance(b, Sym)]
     degree = sum(abs(e) for _, e in letters) + len(monomial.powers) - len(letters)
     is_quotient = monomial.coefficient.denominator > 1 or any(e < 0 for _, e in letters)
     order = sorted((_place(base), -e) for base, e in letters)
@@ -212,7 +215,7 @@ def _follows_one(facts: Facts, monomial: Product) -> bool:
 def collected(facts: Facts, term: Term) -> Term:
     """A sum with one term for each logarithm or special function, and simple logarithms merged."""
     groups: dict[tuple[Power, ...], list[Term]] = {}
-    constants = (EULER,) if _has_logarithm(facts.normal(term)) else (EULER, E)
+    constants = (EULER,) if has_logarithm(facts.normal(term)) else (EULER, E)
     for monomial in monomials(facts, term):
         special = tuple(
             p for p in monomial.powers if p[0] in constants or isinstance(p[0], Call | Apply)
@@ -260,6 +263,13 @@ def _base(facts: Facts, base: Term) -> Term:
             if len(parts := summands(inside)) == 2 and not isinstance(parts[0], Neg):
                 inside = Add(parts[::-1]) if parts[1] == ONE else inside
             return call("ln", inside)
+        case Call("indicator", (Rel(op, side, _),)) if len(parts := summands(side)) == 2:
+            varying, fixed = sorted(parts, key=lambda part: not part.free)
+            scale = factored(facts, varying).coefficient
+            op = op if scale > 0 else MIRRORED[op]
+            return call(
+                "indicator", Rel(op, tidy(facts, varying / scale), tidy(facts, -fixed / scale))
+            )
         case Call(name, args) if name != "indicator":
             return Call(name, tuple(_argument(facts, argument) for argument in args))
         case Apply(function, args):
@@ -356,7 +366,11 @@ def written(facts: Facts, product: Product) -> Term:
         return ZERO
     coefficient, powers = _without_whole_parts(product)
     exponent = sum_of(e for base, e in powers if base == E)
-    powers = _with_larger_gammas(facts, [power for power in powers if power[0] != E])
+    if (whole(exponent) or 0) < 0:
+        exponent = ZERO  # 1/e keeps its place among the powers
+    else:
+        powers = [power for power in powers if power[0] != E]
+    powers = _with_larger_gammas(facts, powers)
     factors = sorted(_by_exponent(facts, powers), key=lambda factor: _factor_place(factor[1]))
     above = [lift(abs(coefficient.numerator)), *(f for below, f in factors if not below)]
     if exponent != ZERO:

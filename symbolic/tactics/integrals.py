@@ -11,7 +11,7 @@ from symbolic.lemmas import gaussian, kernels
 from symbolic.lemmas.integrals import beta_integral, gamma_integral
 from symbolic.proof.tools import Givens, algebra, chain, inside, rewrite
 from symbolic.tactics.antiderivatives import antiderivative
-from symbolic.tactics.forms import neat, tidy, written
+from symbolic.tactics.forms import has_logarithm, neat, tidy, written
 from symbolic.tactics.kernels import Kernel, by_kernel
 from symbolic.tactics.pieces import breaks, resolved
 from symbolic.tactics.products import (
@@ -248,6 +248,9 @@ class Integral:
     def onto_the_unit_interval(self) -> Link | None:
         if not self.is_finite or self.exponent != ZERO or self.span == Interval(ZERO, ONE):
             return None
+        is_even = self.core == [self.facts.normal(self.high**2 - self.x**2)]
+        if is_even and not has_logarithm(self.binder):
+            return None  # it is better folded
         at_ends = self.facts.normal((self.x - self.low) * (self.high - self.x))
         for base in self.core:
             is_both = self.x.name not in self.facts.normal(at_ends / base).free

@@ -13,13 +13,14 @@ from symbolic.proof import Context, prove
 from symbolic.proof.derivation import Claim, Display, Names, Step
 from symbolic.proof.tools import Givens, algebra, chain, discharge
 from symbolic.syntax import plain
-from symbolic.tactics.forms import tidy
+from symbolic.tactics.forms import MIRRORED, tidy
 from symbolic.tactics.logarithms import slope_of
 from symbolic.tactics.pieces import breaks, resolved
 from symbolic.tactics.products import (
     Product,
     factored,
     grouped,
+    is_call,
     linear,
     polynomial,
     power_of,
@@ -28,12 +29,13 @@ from symbolic.tactics.products import (
     whole,
 )
 from symbolic.tactics.ranges import End, Span
-from symbolic.tactics.refusals import MIRRORED, CannotDerive, Needs, NoMethod
+from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
 from symbolic.tactics.working import Working, put
 from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
+    PI,
     ZERO,
     And,
     Bind,
@@ -129,6 +131,8 @@ class Maximiser:
             if not (direction := sign(self.facts, rest)):
                 raise Needs(f"A maximum of the {self.what}", rel(rest, ">", 0), self.facts)
             factor, rest = direction * critical[0][0], direction * rest
+            if is_call(critical[0][0], "sin", "cos") and (root := self._of_wave(critical[0][0])):
+                return root
             if root := self._of_binomial(factor, rest) or self._of_quadratic(factor, rest):
                 return root
         elif not critical:
@@ -148,6 +152,16 @@ class Maximiser:
                 ):
                     self._require(claim)
         raise CannotDerive(f"{towards}, so it has no maximum.")
+
+    def _of_wave(self, wave: Term) -> _Root | None:
+        if not (line := linear(self.facts, wave.children[0], self.x)):
+            return None
+        for turn in range(-2, 3):
+            angle = (turn + ONE / 2) * PI if is_call(wave, "cos") else turn * PI
+            point = tidy(self.outer, (angle - line[0]) / line[1])
+            if self.outer.holds(Member(point, self.span.interior.domain)):
+                return _Root(point)
+        return None
 
     def _of_binomial(self, factor: Term, rest: Term) -> _Root | None:
         """The factor is a + b f(x), where f is a power, an exponential or the logarithm."""

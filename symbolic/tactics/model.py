@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import cached_property
 
-from symbolic.kernel import Exhausted, Refusal, limited
+from symbolic.kernel import Exhausted, Facts, Refusal, limited
 from symbolic.present.page import Page
 from symbolic.proof import Context, Derivation
 from symbolic.proof.moves import Formula
@@ -16,7 +16,7 @@ from symbolic.tactics.bayes import Posterior
 from symbolic.tactics.density import Density, without_definitions
 from symbolic.tactics.estimates import estimate
 from symbolic.tactics.modes import mode
-from symbolic.tactics.refusals import CannotDerive, NoMethod
+from symbolic.tactics.refusals import Needs, NoMethod
 from symbolic.tactics.samples import Sample
 from symbolic.terms.nodes import And, Member, Rel, Sym, Term
 from symbolic.terms.outcomes import BadInput
@@ -75,13 +75,10 @@ class Model:
         except Exhausted:
             raise NoMethod(f"No answer was found in {MOST_SECONDS} seconds.") from None
         except Refusal as refusal:
-            if refusal.missing is None or (
-                isinstance(refusal.missing, Rel) and refusal.missing.op == "="
-            ):
-                raise NoMethod(f"No method here finds the {id.replace('_', ' ')}.") from refusal
-            raise CannotDerive(
-                f"This needs {plain(refusal.missing)}, which the givens do not say."
-            ) from refusal
+            match refusal.missing:
+                case Rel(op) as missing if op != "=" and missing.free <= self._function.symbols:
+                    raise Needs("This", missing, Facts.of(self._function.givens)) from None
+            raise NoMethod("No method here finds this in closed form.") from None
 
     def normaliser(self) -> Derivation:
         """The total of the function, which need not be 1."""

@@ -12,7 +12,7 @@ from symbolic.tactics.density import Density
 from symbolic.tactics.forms import best, tidy, times
 from symbolic.tactics.logarithms import log_of
 from symbolic.tactics.maxima import Maximiser, Peak, subscripted
-from symbolic.tactics.products import factored, linear, polynomial, sign, whole
+from symbolic.tactics.products import factored, linear, polynomial, sign
 from symbolic.tactics.ranges import End, Span
 from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
 from symbolic.tactics.working import Part, Working, assuming, settled
@@ -94,13 +94,8 @@ def _page(density: Density, point: Term, parts: list[Part], claim: Claim, why: P
 def _among_few(density: Density) -> Derivation | None:
     givens, span, x = density.context().givens, density.span, density.x
     facts = Facts.of(givens)
-    if span.choices:
-        points = list(span.choices.items)
-    else:
-        gap = whole(facts.normal(span.ends[1] - span.ends[0])) if span.is_finite else None
-        if gap is None or gap > MOST_COMPARED:
-            return None
-        points = [tidy(facts, span.ends[0] + n) for n in range(gap + 1)]
+    if (points := span.points(facts, MOST_COMPARED)) is None:
+        return None
     values = []
     for point in points:
         value, label = (substitute(t, {x.name: point}) for t in (density.formula, density.label))

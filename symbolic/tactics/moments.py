@@ -159,6 +159,7 @@ def entropy(density: Density) -> Derivation:
 
 
 def fisher(density: Density, theta: Sym) -> Derivation:
+    density = density.as_product() if density.span.is_discrete else density
     x, context = density.x, density.context()
     if theta.name in And(tuple(piece.span.domain for piece in density.pieces)).free:
         raise CannotDerive(
@@ -168,7 +169,7 @@ def fisher(density: Density, theta: Sym) -> Derivation:
     scores, totals = [], []
     for piece in density.pieces:
         within = (*context.givens, Member(x, piece.span.domain))
-        kinks = breaks(Facts.of(within), piece.formula, x)
+        kinks = [] if density.span.is_discrete else breaks(Facts.of(within), piece.formula, x)
         within += tuple(rel(x, "!=", point) for point in kinks)
         facts = Facts.of(within)
         score = Working(within, derivative(call("ln", piece.formula), theta), names=density.names())

@@ -10,9 +10,8 @@ from symbolic.kernel import Facts, Refusal
 from symbolic.kernel.statements import claims
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
-from symbolic.tactics.forms import tidy
-from symbolic.tactics.products import linear, sign
-from symbolic.tactics.refusals import MIRRORED
+from symbolic.tactics.forms import MIRRORED, tidy
+from symbolic.tactics.products import linear, sign, whole
 from symbolic.terms.nodes import (
     INFINITY,
     INTEGERS,
@@ -54,6 +53,14 @@ class Span:
     is_discrete: bool = False
     choices: Choices | None = None
 
+    @staticmethod
+    def of(domain: Term) -> Span:
+        """The span of a sum."""
+        if isinstance(domain, Choices):
+            return Span(is_discrete=True, choices=domain)
+        low, high = domain.children
+        return Span(End(low, True), End(high, True), is_discrete=True)
+
     @property
     def domain(self) -> Term:
         return self.choices or (Range if self.is_discrete else Interval)(*self.ends)
@@ -69,6 +76,17 @@ class Span:
     @property
     def interior(self) -> Span:
         return Span(End(self.low.value), End(self.high.value))
+
+    def points(self, facts: Facts, most: int) -> list[Term] | None:
+        """All its values, if they are few."""
+        if self.choices:
+            return list(self.choices.items)
+        if not (self.is_discrete and self.is_finite):
+            return None
+        gap = whole(facts.normal(self.high.value - self.low.value))
+        if gap is None or gap >= most:
+            return None
+        return [tidy(facts, self.low.value + n) for n in range(gap + 1)]
 
     def total(self, x: Sym, body: Term) -> Bind:
         return Bind("sum" if self.is_discrete else "integral", x, self.domain, body)

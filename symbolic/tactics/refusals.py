@@ -10,12 +10,10 @@ from symbolic.kernel.statements import claims
 from symbolic.proof.derivation import Step
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
-from symbolic.tactics.forms import expanded, negated, tidy
+from symbolic.tactics.forms import MIRRORED, expanded, negated, tidy
 from symbolic.tactics.products import Product, factored, sign, sum_of, summands, whole
 from symbolic.terms.nodes import ONE, And, Bind, Neg, Rel, Term, rel
 from symbolic.terms.outcomes import Explained
-
-MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "=": "="}
 
 
 class CannotDerive(Explained):
@@ -84,8 +82,8 @@ def simplified(facts: Facts, claim: Term) -> Term:
                 unknown.append((base, ONE if single or whole(exponent) == -1 else exponent))
             elif known < 0:
                 direction *= (-1) ** (whole(exponent) or 0)
-        if not unknown:
-            return claim
+        if not unknown:  # the givens rule it out, so they cannot help to shorten it
+            return simplified(Facts.of(()), claim) if facts.statements else claim
         op = claim.op if direction > 0 else MIRRORED[claim.op]
         parts = summands(expanded(facts, Product(powers=tuple(unknown)).term))
         left = sum_of(part for part in parts if not isinstance(part, Neg))

@@ -12,7 +12,6 @@ from typing import TypeVar
 
 from symbolic.kernel import Facts, Theorem
 from symbolic.kernel.rules import Algebra
-from symbolic.kernel.statements import negation
 from symbolic.present.page import Prose
 from symbolic.proof import Context
 from symbolic.proof.tools import Givens
@@ -24,6 +23,7 @@ from symbolic.tactics.products import (
     Product,
     factored,
     grouped,
+    is_call,
     linear,
     product_of,
     separated,
@@ -38,12 +38,10 @@ from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
-    TRUE,
     ZERO,
     Add,
     And,
     Bind,
-    Cases,
     Div,
     Index,
     Member,
@@ -60,32 +58,13 @@ from symbolic.terms.nodes import (
 T = TypeVar("T")
 
 
-def _as_product(density: Density) -> Density:
-    """Cases as one product, in which each value is raised to the indicator of its case."""
-    formula, x = density.formula, density.x
-    if isinstance(formula, Cases):
-        facts = Facts.of((*density.givens, Member(x, density.span.domain)))
-        powers, earlier = [], list[Term]()
-        for value, condition in zip(formula.values, formula.conditions, strict=True):
-            tests = [condition] * (condition != TRUE)
-            tests += [
-                negation(c)
-                for c in earlier
-                if not Facts.of((*facts.statements, condition)).holds(negation(c))
-            ]
-            earlier.append(condition)
-            powers.append(value ** product_of(call("indicator", test) for test in tests))
-        if all(facts.holds(rel(value, ">", 0)) for value in formula.values):
-            return replace(density, formula=product_of(powers))
-    raise NoMethod("No method here handles the likelihood of a density given by these cases.")
-
-
 class Sample:
     """`kernel` is the log-likelihood in the statistics, and `rest` is its part free of theta."""
 
     def __init__(self, density: Density, theta: Sym, prior: Term = ONE) -> None:
-        if is_piecewise(density.formula):
-            density = _as_product(density)
+        typed, density = density.formula, density.as_product()
+        if is_piecewise(density.formula) and density.formula == typed:
+            raise NoMethod("No method here handles the likelihood of these cases.")
         self.density, self.theta = density, theta
         givens = tuple(given for given in density.givens if not is_definition(given))
         givens = relevant(givens, density.symbols | prior.free, never=["t"])
@@ -214,12 +193,21 @@ class Sample:
             return self.size * one.normal(term)
         if line := linear(one, term, x):
             return self.size * line[0] + line[1] * self._statistic(x)
+        for typed in log_of(one, self.density.formula).walk():
+            if is_call(typed, "ln") and x.name in typed.free and self.theta.name not in typed.free:
+                ratio = factored(one, term).over(one, factored(one, typed)).term
+                if x.name not in ratio.free:
+                    return ratio * self._statistic(typed)
         steady, varying = separated(one, factored(one, term), x)
         if len(groups := grouped(one, varying.term, x)) == 2 and Product() in groups:
             # A shift is kept only if it gives the statistic a sign, as in ln(x / x_m).
             [(part, c)] = [group for group in groups.items() if group[0].powers]
             has_sign = any(one.holds(rel(varying.term, op, 0)) for op in (">=", "<="))
-            if not has_sign or self.theta.name in self.support.domain.free:
+            if (
+                not has_sign
+                or is_piecewise(part.term)
+                or self.theta.name in self.support.domain.free
+            ):
                 shifted = c * self._statistic(written(one, part)) + self.size * groups[Product()]
                 return steady.term * shifted
         return steady.term * self._statistic(tidy(one, varying.term))
@@ -282,12 +270,14 @@ class Sample:
             parts = [rebuilt(part, self._as_average) for part in term.children]
             moved = sorted(parts, key=lambda part: part in self.statistics)
             return type(term)(tuple(parts if isinstance(moved[0], Neg) else moved))
-        if (
-            isinstance(term, Div)
-            and term.numerator in self.statistics
-            and not isinstance(term.denominator, Add)
-        ):
-            return 1 / term.denominator * term.numerator
+        if isinstance(term, Div) and not any(isinstance(p, Add) for p in term.walk()):
+            factors = (
+                term.numerator.factors if isinstance(term.numerator, Mul) else [term.numerator]
+            )
+            totals = [factor for factor in factors if factor in self.statistics]
+            if len(totals) == 1 and self.statistics.keys().isdisjoint(term.denominator.walk()):
+                rest = product_of(factor for factor in factors if factor not in totals)
+                return rest / term.denominator * totals[0]
         return None
 
     def confinement(self) -> Iterator[Prose]:

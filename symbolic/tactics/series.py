@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cache
-from math import comb
 
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import Linearity, Shift, Split
@@ -20,7 +19,6 @@ from symbolic.tactics.pieces import breaks, resolved
 from symbolic.tactics.products import (
     factored,
     grouped,
-    number,
     polynomial,
     product_of,
     separated,
@@ -28,6 +26,7 @@ from symbolic.tactics.products import (
     summands,
     whole,
 )
+from symbolic.tactics.ranges import Span
 from symbolic.tactics.refusals import CannotDerive, NoMethod, named
 from symbolic.tactics.substitutions import cleaned
 from symbolic.tactics.summands import Summand
@@ -39,7 +38,6 @@ from symbolic.terms.nodes import (
     ZERO,
     Add,
     Bind,
-    Choices,
     Neg,
     Range,
     Rel,
@@ -85,16 +83,8 @@ def _of_degree(lemma: Lemma, values: dict[str, Term], j: int) -> tuple[Kernel, d
 
 def _written_out(binder: Bind, givens: Givens, most: int) -> Link | None:
     facts = Facts.of(givens)
-    match binder.domain:
-        case Choices(items):
-            points = list(items)
-        case Range(low, high) if low != -INFINITY and high != INFINITY:
-            gap = number(facts, high - low)
-            if gap is None or gap >= most:
-                return None
-            points = [tidy(facts, low + n) for n in range(int(gap) + 1)]
-        case _:
-            return None
+    if (points := Span.of(binder.domain).points(facts, most)) is None:
+        return None
     terms = [tidy(facts, resolved(facts, body_at(binder, point))) for point in points]
     value = ordered_sum(terms) if binder.op == "sum" else product_of(terms)
     value = value if len(terms) <= MOST_WRITTEN_OUT else tidy(facts, value)
@@ -289,29 +279,31 @@ class Series:
     def _antidifferences(self) -> Iterator[Term]:
         """Guesses at F with F(k + 1) - F(k) the summand."""
         k, s, body = self.k, self.summand, self.binder.body
-        if s and not (s.above or s.below or s.falling_above or s.falling_below):
-            power = s.ratio**k
-            if (weight := polynomial(self.facts, body / power, k)) and len(weight) <= MOST_DEGREE:
-                yield self._polynomial(self._summed(weight, s.ratio)) * power
-        if s and len(s.above) == len(s.below) == 1 and self._gap(s.below[0], s.above[0]) != 1:
-            yield body * (k + s.below[0] - 1) / (s.above[0] - s.below[0] + 1)
+        if s and not (s.falling_above or s.falling_below) and len(s.above) == len(s.below) <= 1:
+            core, up, down = s.ratio**k, s.ratio, ONE
+            if s.above:
+                core *= call("gamma", k + s.above[0]) / call("gamma", k + s.below[0])
+                up, down = s.ratio * (k + s.above[0]), k + s.below[0] - 1
+            if summed := self._summed(self.facts.normal(body / core), up, down):
+                yield summed * down * core
         for written_as in (body, self.facts.normal(body)):
             if isinstance(written_as, Add):
                 yield from (-part for part in summands(written_as))
                 yield from (part for part in summands(written_as) if part != body)
 
-    def _summed(self, weight: list[Term], z: Term) -> list[Term]:
-        """Q with z Q(k + 1) - Q(k) = P(k), from the top coefficient down."""
-        is_flat = self.outer.holds(rel(z, "=", 1))
-        if not is_flat:
-            require_nonzero(self.outer, z - 1)
-        q: list[Term] = [ZERO] * (len(weight) + 1)
-        for j in reversed(range(len(weight))):
-            above = sum_of(comb(i, j) * q[i] for i in range(j + 1 + is_flat, len(q)))
-            q[j + is_flat] = self.outer.normal(
-                (weight[j] - z * above) / (j + 1 if is_flat else z - 1)
-            )
-        return q
+    def _summed(self, weight: Term, up: Term = ONE, down: Term = ONE) -> Term | None:
+        """A polynomial Q with up Q(k + 1) - down Q(k) = weight, from the top coefficient down."""
+        k, facts, parts = self.k, self.facts, []
+        if (rest := polynomial(facts, weight, k)) is None or len(rest) > MOST_DEGREE:
+            return None
+        for j in reversed(range(len(rest) + 1)):
+            image = up * (k + 1) ** j - down * k**j
+            ours, theirs = polynomial(facts, weight, k) or [], polynomial(facts, image, k) or []
+            if len(ours) == len(theirs) and theirs[-1] != ZERO:
+                coefficient = self.outer.normal(ours[-1] / require_nonzero(self.outer, theirs[-1]))
+                parts.append(coefficient * k**j)
+                weight = facts.normal(weight - coefficient * image)
+        return sum_of(parts) if weight == ZERO else None
 
     def telescoped(self) -> Link | None:
         if self.high == INFINITY or self.low == -INFINITY:
@@ -330,8 +322,8 @@ class Series:
             return None
         steady, varying = separated(self.facts, factored(self.facts, self.binder.body), k)
         for base, exponent in varying.powers:
-            if k.name not in base.free and (weight := polynomial(self.facts, exponent, k)):
-                parts.append(base ** self._polynomial(self._summed(weight, ONE)))
+            if k.name not in base.free and (summed := self._summed(exponent)):
+                parts.append(base**summed)
                 continue
             match polynomial(self.facts, base, k):
                 case [_, slope] if self.outer.holds(rel(slope, ">", 0)):
