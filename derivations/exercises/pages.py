@@ -11,6 +11,7 @@ from derivations.exercises.keys import field
 from derivations.exercises.sentences import paragraphs, sentence
 from symbolic.checking import judge
 from symbolic.checking.distributions import is_distribution
+from symbolic.kernel import Facts
 from symbolic.numeric import NoValue, evaluate
 from symbolic.present import Block, Chain, Line, Page, Prose
 from symbolic.present.ending import ending
@@ -108,7 +109,8 @@ def solution(e: Exercise) -> Page:
     blocks: list[Block] = [*paragraphs(e.solution, key.scope), *steps(e)]
     if key.derivation:
         blocks += key.derivation.page.blocks
-        further = [given for given in key.derivation.givens if given not in key.stated]
+        known = Facts.of(key.stated)
+        further = [x for x in key.derivation.givens if x not in key.stated and not known.holds(x)]
         blocks[:0] = filter(None, [_listed("Here ", further)])
     if blocks and not isinstance(blocks[0], Chain):
         blocks[0] = ("Solution. ", *blocks[0])

@@ -2,7 +2,6 @@
 
 import csv
 import io
-import math
 import re
 import unicodedata
 import warnings
@@ -16,11 +15,11 @@ from itertools import islice
 from pathlib import Path
 
 from symbolic.present.escape import printable
+from symbolic.syntax.decoding import decoded
 from symbolic.terms.outcomes import BadInput
 
 LARGEST_FILE = 200_000_000  # bytes, once unpacked
 HEADER_WITHIN = 30  # rows that are not empty
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 SEPARATORS = ",;\t|"
 
 Row = tuple[int, list[str]]  # its line in the file, and its cells
@@ -54,14 +53,9 @@ def _read_bytes(path: Path, largest: int) -> bytes:
 
 
 def _decoded(path: Path, data: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # Formulas look like noise to the detector, so it only says which encodings fit.
-    fits = from_bytes(data, threshold=math.inf, cp_isolation=ENCODINGS, preemptive_behaviour=False)
-    best = min(fits, key=lambda fit: fit.encoding == "cp1252", default=None)
-    if best is None:
+    if (text := decoded(data)) is None:
         raise BadInput(f"{path} is not a text file. Save it as CSV in UTF-8, or as .xlsx.")
-    return str(best)
+    return text
 
 
 def read_table(path: Path, likeness: Callable[[list[str]], int]) -> Table:

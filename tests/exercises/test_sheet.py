@@ -82,6 +82,7 @@ def test_the_handout_has_nothing_of_the_key(exercise_of):
     assert "HINT" in render([exercise.page(hints=True)])
     assert "IDEA" in (solution := render([exercise.solution_page()]))
     assert plain(exercise.key) in solution
+    assert "Here a > 1, b > 1" in solution
 
 
 def test_a_formula_that_cannot_be_read_is_shown_as_typed(sheet_of):
