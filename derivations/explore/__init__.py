@@ -14,7 +14,7 @@ _HOMES = {
     "smoothing": "plot_histogram plot_kernel plot_neighbours plot_smoothing",
     "gallery": "figure",
     "learning": "learn",
-    "sliding": "sliders beta_sliders dirichlet_sliders",
+    "sliding": "sliders beta_sliders dirichlet_sliders smoothing_slider",
     "tossing": "coin",
     "studying": "reveal answer_box",
     "magics": "load_ipython_extension",

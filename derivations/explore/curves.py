@@ -10,10 +10,12 @@ from derivations.explore import style
 from derivations.explore.distributions import Distribution
 from derivations.explore.laws import components, distribution, named, number
 from derivations.explore.logs import Array
-from derivations.explore.style import Axes, rounded
+from derivations.explore.style import Axes, places
 from symbolic.terms.outcomes import BadInput
 
-MOST_BARS = 150
+MOST_BARS = 25  # each is an artist of its own, and more would slow a slider
+MOST_STEMS = 150
+Shaded = tuple[float, float, str]  # from, to, and its words in the legend
 
 
 def plot_density(
@@ -22,33 +24,49 @@ def plot_density(
     ax: Axes = None,
     level: float | None = 0.95,
     above: float | None = None,
+    at: float | None = None,
+    view: tuple[float, float] | None = None,
 ) -> Axes:
     """A named density such as "Beta(mu | 2, 3)" or a `Model`, with its mean, mode and interval.
 
-    With `above`, the tail beyond that point is shaded in place of the interval.
+    With `above`, the tail beyond that point is shaded in place of the interval. `at` is a point
+    whose height is shown, and `view` the stretch that is drawn.
     """
     law = distribution(source, values)
-    view, x = law.view(), style.symbol(law.variable)
-    shaded = None
+    view, x = law.view() if view is None else _checked(view, law), style.symbol(law.variable)
+    height = "probability" if law.support.discrete else "density"
+    shaded = None if level is None else interval(law, number(level, "level"), view)
     if above is not None:
         cut = number(above, "above")
-        start = np.floor(cut) + 1 if law.support.discrete and not law.support.points else cut
-        start = np.nextafter(cut, np.inf) if law.support.points else start
-        shaded = start, np.inf, f"P({x} > {cut:g}) = {1 - law.cdf(cut):.5f}"
-    elif level is not None:
-        low, high = law.interval(level)
-        ends = " to ".join(rounded(end, view[1] - view[0]) for end in (low, high))
-        shaded = low, high, f"{100 * level:g}%: {ends}"
+        shaded = np.nextafter(cut, np.inf), np.inf, f"P({x} > {cut:g}) = {1 - law.cdf(cut):.5f}"
+    point = None if at is None else number(at, "at")
     (ax,) = style.panels(ax)
     draw(ax, law, view, shaded=shaded)
-    _mark(ax, law, view[1] - view[0])
+    mark(ax, law)
+    if point is not None:
+        words = f"{height} at {point:g}: {law.pdf(point):.5g}"
+        ax.plot(point, law.pdf(point), "s", color="black", fillstyle="none", ms=9, label=words)
     if abs(law.log_total) > 1e-3:
         ax.plot([], [], " ", label=f"divided by its total, {Decimal(law.log_total).exp():.4g}")
-    style.label(ax, x, "probability" if law.support.discrete else "density", law.name)
+    style.label(ax, x, height, law.name)
     if law.support.discrete:
         ax.locator_params("x", integer=all(p == round(p) for p in law.support.points))
+        if 0 < len(ax.patches) <= 13:
+            ax.locator_params("x", nbins=14)
     crown(ax, law)
     return ax
+
+
+def _checked(view: Any, law: Distribution) -> tuple[float, float]:
+    low, high = (number(x, "view") for x in view) if np.shape(view) == (2,) else (1, 0)
+    if low > high or not abscissae(law, (low, high)).size:
+        raise BadInput(f"The view must be a range (low, high) that meets the support, not {view}.")
+    return low, high
+
+
+def interval(law: Distribution, level: float, view: tuple[float, float]) -> Shaded:
+    low, high = law.interval(level)
+    return low, high, f"{100 * level:g}%: {places((low, high), view, 'to')}"
 
 
 def crown(ax: Axes, law: Distribution) -> None:
@@ -82,9 +100,9 @@ def plot_categorical(mu: Any, names: Sequence[Any] | None = None, ax: Axes = Non
     if min(shares) < 0 or abs(sum(shares) - 1) > 1e-9:
         raise BadInput(f"Probabilities are at least 0 and sum to 1. These sum to {sum(shares):g}.")
     (ax,) = style.panels(ax)
-    ax.bar(places := range(1, len(shares) + 1), shares, color=style.BLUE, alpha=0.6)
+    ax.bar(ticks := range(1, len(shares) + 1), shares, color=style.BLUE, alpha=0.6)
     style.label(ax, "category", "probability", "Categorical distribution")
-    ax.set_xticks(places, labels or map(str, places), parse_math=False)
+    ax.set_xticks(ticks, labels or map(str, ticks), parse_math=False)
     return ax
 
 
@@ -112,7 +130,7 @@ def draw(
     law: Distribution,
     view: tuple[float, float],
     colour: str = style.BLUE,
-    shaded: tuple[float, float, str] | None = None,
+    shaded: Shaded | None = None,
     heights: Array = None,
 ) -> None:
     """The curve or the bars. Axes that already hold a curve grow to show both."""
@@ -120,10 +138,14 @@ def draw(
     y = law.pdf(x) if heights is None else heights
     low, high, words = shaded or (-np.inf, np.inf, "")
     top, limits = _ceiling(law, x, y) * 1.08, view
-    if law.support.discrete and x.size <= MOST_BARS:
+    if law.support.discrete and x.size <= MOST_STEMS:
         inside, gap = (low <= x) & (x <= high), min(np.diff(np.sort(x)), default=1)
-        ax.bar(x[inside], y[inside], 0.8 * gap, color=colour, alpha=0.6, label=words)
-        ax.bar(x[~inside], y[~inside], 0.8 * gap, color="white", edgecolor=colour)
+        if x.size <= MOST_BARS:
+            ax.bar(x[inside], y[inside], 0.8 * gap, color=colour, alpha=0.6, label=words)
+            ax.bar(x[~inside], y[~inside], 0.8 * gap, color="white", edgecolor=colour)
+        else:
+            ax.vlines(x[inside], 0, y[inside], colour, linewidth=2, alpha=0.6, label=words)
+            ax.plot(x, y, ".", color=colour, markersize=4, gid="curve")
         limits = x.min() - 0.7 * gap, x.max() + 0.7 * gap
     else:
         ax.plot(x, y, color=colour, gid="curve")
@@ -144,21 +166,23 @@ def _ceiling(law: Distribution, x: Array, y: Array) -> float:
     return float(y[clear].max())
 
 
-def _mark(ax: Axes, law: Distribution, width: float) -> None:
+def mark(ax: Axes, law: Distribution) -> None:
+    """The mean, and the modes or poles."""
+    view = ax.get_xlim()
     if law.mean is None:
         ax.plot([], [], " ", label="no mean")
     else:
-        words = f"mean {rounded(law.mean, width)}"
+        words = f"mean {places([law.mean], view)}"
         ax.axvline(law.mean, color=style.VERMILION, linestyle="--", label=words, gid="mean")
-    places = " and ".join(rounded(mode, width) for mode in law.modes)
-    mark = {"color": "black", "linestyle": "", "clip_on": False, "gid": "mode", "zorder": 4}
+    modes = places(law.modes, view)
+    look = {"color": "black", "linestyle": "", "clip_on": False, "gid": "mode", "zorder": 4}
     if law.poles:
         top = [ax.get_ylim()[1]] * len(law.poles)
-        rising = law.pdf(np.clip(law.poles, *abscissae(law, ax.get_xlim())[[0, -1]]))
+        rising = law.pdf(np.clip(law.poles, *abscissae(law, view)[[0, -1]]))
         ax.vlines(law.poles, np.minimum(rising, top), top, color=style.BLUE)
-        ax.plot(law.poles, top, marker="^", label=f"unbounded at {places}", **mark)
+        ax.plot(law.poles, top, marker="^", label=f"unbounded at {modes}", **look)
     elif law.modes:
         heights = [law.pdf(mode) for mode in law.modes]
-        ax.plot(law.modes, heights, marker="o", markersize=5, label=f"mode {places}", **mark)
+        ax.plot(law.modes, heights, marker="o", markersize=5, label=f"mode {modes}", **look)
     else:
         ax.plot([], [], " ", label="no single mode")

@@ -203,8 +203,10 @@ class Distribution:
         """The stretch worth drawing: all of a bounded support, unless it is mostly empty."""
         far_low, low, high, far_high = self.quantile([0.0005, 0.025, 0.975, 0.9995])
         shown = [max(far_low, 2 * low - high), min(far_high, 2 * high - low)]
-        shown += [] if self.mean is None else [self.mean]
-        return self.framed(min(shown), max(shown))
+        if self.mean is not None:
+            return self.framed(min(shown[0], self.mean), max(shown[1], self.mean))
+        first, third = self.quantile([0.25, 0.75])  # such a tail would leave the bulk a spike
+        return self.framed(*np.clip(shown, 7 * first - 6 * third, 7 * third - 6 * first))
 
     def framed(self, low: float, high: float) -> tuple[float, float]:
         first, last = self.support.low, self.support.high

@@ -29,8 +29,8 @@ def _beta_shapes(axes: Any) -> list[Axes]:
 
 
 def _success_rate(axes: Any) -> list[Axes]:
-    stages = [(1, 1), (10, 2), (100, 50)]
-    return [plot_beta(*stage, ax) for stage, ax in zip(stages, style.panels(axes, 3), strict=True)]
+    start, early, late = style.panels(axes, 3)
+    return [plot_beta(1, 1, start), plot_beta(10, 2, early, at=0.9), plot_beta(100, 50, late)]
 
 
 def _destinations(axes: Any) -> list[Axes]:
@@ -53,7 +53,7 @@ FIGURES: dict[str, Callable[[Any], list[Axes]]] = {
     "one_head": lambda axes: plot_update("Beta(mu | 2, 2)", "H", axes=axes),
     "success_rate": _success_rate,
     "ten_visits": lambda axes: plot_update("Beta(mu | 1, 1)", [1] * 10, axes=axes),
-    "eight_of_ten": lambda ax: [plot_beta(1 + 8, 1 + 2, ax, above=0.7)],
+    "eight_of_ten": lambda ax: [plot_beta(1 + 8, 1 + 2, ax, above=0.7, at=0.7)],
     "destination_marginals": _destinations,
     "destination_maps": _row(plot_dirichlet, "ternary", [1, 1, 1], [5, 3, 2], [50, 30, 20]),
     "dirichlet_surfaces": _row(plot_dirichlet_surface, "3d", [0.1] * 3, [1] * 3, [10] * 3),

@@ -4,17 +4,17 @@ from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import reduce
-from numbers import Real
+from numbers import Rational, Real
 from typing import Any
 
 import numpy as np
 
 from derivations.explore.distributions import Distribution
 from derivations.explore.logs import Array, Values, holds, logarithm, value
-from derivations.explore.supports import FARTHEST, LARGEST, Support, bounded_by, breaks
+from derivations.explore.supports import FARTHEST, LARGEST, SMALLEST, Support, bounded_by, breaks
 from symbolic.present.tidy import decimal
 from symbolic.syntax import plain, read, symbol_name
-from symbolic.terms.binding import substitute
+from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import (
     INFINITY,
@@ -33,7 +33,7 @@ from symbolic.terms.nodes import (
 from symbolic.terms.outcomes import BadInput
 
 MOST_CATEGORIES = 60
-MOST_DISTINCT = 20_000  # values in a sample whose likelihood is drawn
+MOST_DISTINCT = 10_000  # values in a sample whose likelihood is drawn
 
 
 def _count(k: Term, most: Term = INFINITY) -> Term:
@@ -65,7 +65,8 @@ def number(given: Any, name: str) -> float:
         given = float(value(term, {}))
     if not (isinstance(given, Real) or getattr(given, "is_number", False)):
         raise BadInput(f"{name} must be a number, not {given!r}.")
-    if not abs(given) <= FARTHEST:
+    size: Any = given if isinstance(given, Rational) else float(given)  # a huge int has no float
+    if not abs(size) <= FARTHEST:
         raise BadInput(f"{name} must be a finite number, below {FARTHEST:g} in size.")
     return float(given)
 
@@ -85,6 +86,12 @@ def components(vector: Any, names: Any, symbol: str) -> tuple[tuple[float, ...],
     return numbers, () if names is None else tuple(map(str, names))
 
 
+def by_symbol(values: Mapping[Any, Any] | None) -> dict[str, Any]:
+    if not isinstance(values := {} if values is None else values, Mapping):
+        raise BadInput(f"Give each value with its symbol, as in {{'a': 2}}, not as {values!r}.")
+    return {symbol_name(str(name)): x for name, x in values.items()}
+
+
 def literal(x: float) -> Term:
     """The shortest decimal that is this float."""
     return decimal(Fraction(repr(x)))
@@ -102,10 +109,16 @@ class Law:
 
     @classmethod
     def of(cls, source: Any) -> "Law":
-        """From a `Model`, a named density (text or term), or a derivation that ends in one."""
+        """From a `Model`, a named density, a derivation that ends in one, or a beta's (a, b)."""
+        if isinstance(source, tuple | list) and len(source) == 2:
+            source = named("Beta", "mu", a=source[0], b=source[1])
         if hasattr(source, "variable") and hasattr(source, "givens"):
             return cls._typed(source.density, source.variable.name, source.givens)
         term = read(source) if isinstance(source, str) else getattr(source, "term", source)
+        if isinstance(term, Call) and term.name in _NAMED:
+            customary, *parameters = _NAMED[term.name][0].split()
+            if len(term.args) == len(parameters):  # Beta(2, 3)
+                term = Call(term.name, (fresh(customary, term.free), *term.args))
         if not (isinstance(term, Call) and term.name in _NAMED and isinstance(term.args[0], Sym)):
             raise BadInput(
                 f"This is not one of the densities {', '.join(_NAMED)}, as in 'Beta(mu | 2, 3)'."
@@ -137,7 +150,7 @@ class Law:
 
     def known(self, values: Mapping[str, Any] | None, *unknown: str) -> dict[str, float]:
         """The values of all the other symbols, if they meet the conditions."""
-        known = {symbol_name(name): number(x, name) for name, x in (values or {}).items()}
+        known = {name: number(x, name) for name, x in by_symbol(values).items()}
         bounding = (c.free for c in self.conditions if self.variable in c.free)
         needed = self.term.free.union(*bounding) - {self.variable, *unknown}
         if missing := sorted(needed - set(known)):
@@ -150,8 +163,11 @@ class Law:
             if condition.free <= set(known) and not holds(condition, known):
                 raise BadInput(f"{self.name(known)} is impossible: it needs {plain(words)}.")
         for shape in self._shapes():
-            if shape.free <= set(known) and value(shape, known) > 2 * LARGEST:
-                raise BadInput(f"Counts and shapes above {LARGEST:g} cannot be drawn accurately.")
+            size = value(shape, known) if shape.free <= set(known) else 0
+            if size > 2 * LARGEST or 0 < size < SMALLEST:
+                raise BadInput(
+                    f"Only counts and shapes from {SMALLEST:g} to {LARGEST:g} are drawn accurately."
+                )
         return known
 
     def _shapes(self) -> Iterator[Term]:
@@ -209,11 +225,14 @@ class Law:
         self, sample: Array, parameter: str | None, values: Mapping[str, Any] | None = None
     ) -> Distribution:
         """The probability of an independent sample, as a function of one parameter."""
-        parameter = self._parameter(parameter, values or {})
+        parameter = self._parameter(parameter, by_symbol(values))
         known = self.known(values, parameter)
         seen, counts = np.unique(sample, return_counts=True)
         if seen.size > MOST_DISTINCT:
-            raise BadInput(f"A likelihood is drawn for at most {MOST_DISTINCT:,} distinct values.")
+            raise BadInput(
+                f"A likelihood is drawn for at most {MOST_DISTINCT:,} distinct values."
+                " Round the data to fewer digits."
+            )
         for condition in self._about(self.variable, {self.variable, *known}):
             if not (inside := holds(condition, {**known, self.variable: seen})).all():
                 raise BadInput(f"The data hold {seen[~inside][0]:g}, but {plain(condition)}.")
@@ -231,15 +250,25 @@ class Law:
         return Distribution(log, support, parameter, "The likelihood")
 
     def _parameter(self, name: str | None, values: Mapping[str, Any]) -> str:
-        names = sorted(self.term.free - {self.variable, *map(symbol_name, values)})
+        names = sorted(self.term.free - {self.variable, *values})
         if name is None and len(names) == 1:
             return names[0]
-        if name is not None and symbol_name(name) in self.term.free - {self.variable}:
-            return symbol_name(name)
+        if name is not None:
+            if (name := symbol_name(str(name))) not in self.term.free - {self.variable}:
+                raise BadInput(f"There is no parameter {name} in {plain(self.term)}.")
+            return name
         choices = " or ".join(names) or "none is left without a value"
         raise BadInput(f"Name the parameter of {plain(self.term)} that varies: {choices}.")
 
 
 def distribution(source: Any, values: Mapping[str, Any] | None = None) -> Distribution:
     """The numbers behind a plot: `mean`, `modes`, `interval(level)`, `pdf(x)` and `cdf(x)`."""
-    return source if isinstance(source, Distribution) else Law.of(source).distribution(values)
+    if isinstance(source, Distribution):
+        return source
+    law = Law.of(source)
+    if hasattr(source, "claims") and any(map(np.ndim, (values := by_symbol(values)).values())):
+        # A derived posterior, with its sample: the derivation works out each parameter.
+        numbers = (replace(source, answer=x).value(values) for x in law.term.children[1:])
+        term = Call(source.term.name, (Sym(law.variable), *(literal(float(x)) for x in numbers)))
+        return Law.of(term).distribution()
+    return law.distribution(values)

@@ -9,8 +9,12 @@ from typing import Any
 
 from derivations.explore.laws import number
 from derivations.explore.outcomes import cleaned, sides, tally
-from symbolic.present import Page, adapt, render
+from symbolic.present import Page, Prose, adapt, render
 from symbolic.present.escape import markdown_text, printable
+from symbolic.present.instance import MOST_WRITTEN_OUT
+from symbolic.present.tidy import decimal
+from symbolic.syntax import plain, read
+from symbolic.terms.nodes import Call, Term, Tuple, lift
 from symbolic.terms.outcomes import BadInput
 
 MOST_SHOWN = 12  # categories, in a summary or a worked derivation
@@ -88,8 +92,12 @@ class Belief:
             del results["estimate"]
         if unknown := [part for part in parts if part not in results]:
             raise BadInput(f"There is no {unknown[0]!r} to derive: choose {' or '.join(results)}.")
-        chosen = (results[part] for part in parts or results)
-        return Worked(tuple(adapt([get(id).page], values=values)[0] for id, values in chosen))
+        pages = []
+        for part in parts or results:
+            id, values = results[part]
+            (page,) = adapt([get(id).page], values=values)
+            pages.append(replace(page, section="", blocks=(*page.blocks, *self._conclusion(part))))
+        return Worked(tuple(pages))
 
     def plot(self, axes: Any = None) -> Any:
         """The posterior of each category's probability."""
@@ -115,6 +123,16 @@ class Belief:
             "posterior": ("dirichlet.posterior", both),
             "prediction": ("dirichlet.predictive", both),
         }
+
+    def _conclusion(self, part: str) -> list[Prose]:
+        """The numbers that the page leaves as a formula."""
+        if part == "estimate":
+            return [("So the estimate is ", _term(self.estimate), ".")]
+        if len(self.counts) <= MOST_WRITTEN_OUT:
+            return []
+        if part == "posterior":
+            return [("So its parameters are ", _term(self.alpha), ".")]
+        return [("So the predictions are ", _term(self.prediction), ".")]
 
     def _headline(self) -> str:
         alpha = [_written(a) for a in self.alpha.values()]
@@ -157,10 +175,11 @@ class CoinBelief(Belief):
 
         return stats.beta(*map(float, self.alpha.values()))
 
-    def plot(self, axes: Any = None) -> Any:
+    def plot(self, axes: Any = None, **options: Any) -> Any:
+        """The posterior. The options are those of `plot_density`."""
         from derivations.explore import plot_beta
 
-        return plot_beta(*self.alpha.values(), ax=axes)
+        return plot_beta(*self.alpha.values(), ax=axes, **options)
 
     def _reported(self, shares: dict[Any, Fraction]) -> Any:
         return next(iter(shares.values()))
@@ -203,15 +222,20 @@ def learn(
     declared = getattr(getattr(data, "dtype", None), "categories", ())
     possible = [*dict.fromkeys([*map(cleaned, declared), *seen])]
 
+    if categories is not None:
+        possible = _listed_categories(categories)
+
     if success is not None:
         labels = _against_the_rest(cleaned(success), possible)
         start: Belief = CoinBelief(dict.fromkeys(labels, 0), _prior(prior, labels), 0, True)
-    elif categories is None and (meaning := sides(possible)) is not None:
+    elif (meaning := sides(possible)) is not None:
         named = {is_success: label for label, is_success in reversed(meaning.items())}
         labels = [named.get(True, "success"), named.get(False, "failure")]
+        if categories is not None and not isinstance(prior, Mapping):  # it follows their order
+            prior = _prior(prior, possible)
         start = CoinBelief(dict.fromkeys(labels, 0), _prior(prior, labels))
     else:
-        labels = _categories(categories, possible, keep_order=len(declared) > 0)
+        labels = _categories(possible, len(declared) > 0) if categories is None else possible
         start = Belief(dict.fromkeys(labels, 0), _prior(prior, labels))
     return replace(start.update(seen), missing=missing)
 
@@ -223,12 +247,14 @@ def _against_the_rest(success: Any, possible: list[Any]) -> list[Any]:
     return [success, f"not {success}"]
 
 
-def _categories(given: Iterable[Any] | None, seen: list[Any], keep_order: bool) -> list[Any]:
-    if given is not None:
-        labels = [] if isinstance(given, str | int) else list(map(cleaned, given))
-        if len(labels) < 2 or len(set(labels)) < len(labels):
-            raise BadInput("categories must be a list of two or more labels, each given once.")
-        return labels
+def _listed_categories(given: Iterable[Any]) -> list[Any]:
+    labels = [] if isinstance(given, str | int) else list(map(cleaned, given))
+    if len(labels) < 2 or len(set(labels)) < len(labels):
+        raise BadInput("categories must be a list of two or more labels, each given once.")
+    return labels
+
+
+def _categories(seen: list[Any], keep_order: bool) -> list[Any]:
     if measured := [label for label in seen if isinstance(label, float)]:
         raise BadInput(
             f"{measured[0]} is a measurement, not an outcome. For labels, list the categories."
@@ -247,6 +273,8 @@ def _order(label: Any) -> tuple[float, str]:
 
 
 def _prior(prior: Any, labels: list[Any]) -> dict[Any, Fraction]:
+    if isinstance(prior, str) and isinstance(term := read(prior), Call) and term.name == "Beta":
+        prior = list(map(plain, term.args[-2:]))
     if isinstance(prior, Mapping):
         prior = [prior[label] for label in labels if label in prior]
     elif isinstance(prior, str) or not isinstance(prior, Iterable):
@@ -270,6 +298,10 @@ def _shares(weights: Mapping[Any, Any]) -> dict[Any, Fraction]:
     return {label: Fraction(weight) / total for label, weight in weights.items()}
 
 
+def _term(numbers: Any) -> Term:
+    return Tuple(tuple(map(lift, numbers.values()))) if isinstance(numbers, dict) else lift(numbers)
+
+
 def _folded(label: Any) -> str:
     return str(label).casefold()
 
@@ -280,8 +312,7 @@ def _listed(labels: Iterable[Any]) -> str:
 
 
 def _written(a: Fraction) -> str:
-    short = f"{float(a):.15g}"
-    return short if "e" not in short and Fraction(short) == a else str(a)
+    return plain(decimal(a))
 
 
 def _both(share: Fraction | None) -> str:

@@ -1,5 +1,6 @@
 """The `%%check` cell. `%load_ext derivations.explore` turns it on."""
 
+import re
 from typing import Any
 
 from IPython.core.magic import no_var_expand
@@ -10,7 +11,8 @@ def check(line: str, cell: str) -> Any:
     """Marks each line of the working in this cell. Givens follow %%check, separated by `;`."""
     from symbolic import check_working
 
-    return check_working(cell, given=[given for given in line.split(";") if given.strip()])
+    givens = re.split(r"(?<!\\);", line)  # LaTeX's \; is a space
+    return check_working(cell, given=[given for given in givens if given.strip()])
 
 
 def load_ipython_extension(shell: Any) -> None:

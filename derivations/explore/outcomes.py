@@ -27,6 +27,10 @@ def column(data: Any) -> list[Any]:
         raise BadInput(
             f"The data must be a list, an array or a column, not a {type(data).__name__}."
         )
+    if getattr(data, "name", None) == "count":  # as pandas names what value_counts returns
+        raise BadInput(
+            "This column may hold counts. If so, give its .to_dict(), and if not, its .tolist()."
+        )
     if len(shape := getattr(data, "shape", (0,))) != 1:
         if shape[1:] != (1,):
             raise BadInput(f"The data must be one column, but their shape is {shape}.")

@@ -37,10 +37,15 @@ class Typeset(ipywidgets.Output):
 class Picture(ipywidgets.Image):
     """One pair of axes, kept between redraws: making them anew takes longer than a slider may."""
 
-    def __init__(self, size: tuple[float, float], box: tuple[float, ...], **kind: Any) -> None:
+    def __init__(
+        self,
+        size: tuple[float, float] = (6, 3.2),
+        box: tuple[float, float, float, float] = (0.12, 0.15, 0.84, 0.76),
+        **kind: Any,
+    ) -> None:
         super().__init__(format="png", layout={"width": f"{size[0] * 100:.0f}px"})
         self.canvas = FigureCanvasAgg(Figure(size, dpi=100, facecolor="white"))
-        self.ax: Axes = self.canvas.figure.add_axes(box, **kind)  # type: ignore[call-overload]
+        self.ax: Axes = self.canvas.figure.add_axes(box, **kind)
 
     def wipe(self) -> Axes:
         ax = self.ax

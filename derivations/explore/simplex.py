@@ -23,6 +23,7 @@ from symbolic.terms.nodes import Call, Sym, Tuple
 from symbolic.terms.outcomes import BadInput
 
 PIXELS = 200
+_CORNERS = (0.5, 1.09, "bottom"), (0, -0.12, "top"), (1, -0.12, "top")
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
@@ -92,9 +93,13 @@ def plot_dirichlet(alpha: Any, names: Sequence[Any] | None = None, ax: Axes = No
     dot = {"color": "white", "markeredgecolor": "black", "clip_on": False}
     ax.plot([], [], [], "o", label="mean", gid="mean", **dot)
     ax.legend(loc="upper left", fontsize="small", frameon=False, handletextpad=0, borderaxespad=0)
-    for axis, name in zip((ax.taxis, ax.laxis, ax.raxis), law.names, strict=True):
-        axis.set_label_text(fill(name, 9, break_long_words=False), parse_math=False)
-        axis.set_label_rotation_mode("horizontal")
+    for axis, name, (x, y, side) in zip(
+        (ax.taxis, ax.laxis, ax.raxis), law.names, _CORNERS, strict=True
+    ):
+        # Placed by hand: finding a place anew at each redraw takes a quarter of its time.
+        axis.set_label_coords(x, y)
+        name = fill(name, 14) if side == "top" else name
+        axis.set_label_text(name, parse_math=False, ha="center", va=side, rotation=0)
         axis.set_major_locator(MaxNLocator(4, steps=[1, 2, 2.5, 5, 10]))
         axis.set_major_formatter(FuncFormatter(lambda x, _: f"{round(x, 12):.12g}"))
     ax.tick_params(labelsize="x-small", labelrotation="horizontal")
@@ -114,7 +119,7 @@ def paint(ax: Axes, law: Dirichlet) -> None:
     density[inside] = law.density(place[inside], 1 / PIXELS)
     (image,), (mean,) = ax.images, ax.lines
     scale, limits = law.scale(density[inside]), (ax.get_xlim(), ax.get_ylim())
-    image.set(data=np.maximum(density, scale.vmin), extent=(x[1], x[2], y[1], y[0]))
+    image.set(data=density.clip(scale.vmin or 0), extent=(x[1], x[2], y[1], y[0]))
     image.set(norm=scale, clip_path=ax.patch, interpolation="nearest")
     ax.set(xlim=limits[0], ylim=limits[1])
     image.colorbar.ax.minorticks_off()
@@ -139,12 +144,13 @@ def plot_dirichlet_surface(alpha: Any, names: Sequence[Any] | None = None, ax: A
     ax.set(xticks=[], yticks=[], zlim=(0, 1.05 * height.max()), zlabel="density")
     ax.locator_params("z", nbins=4)
     ax.tick_params("z", pad=0, labelsize="small")
+    ax.ticklabel_format(axis="z", scilimits=(-2, 3))
     ax.zaxis.labelpad = -3
     ax.view_init(elev=32, azim=-35)
     ax.set_box_aspect((1, 1, 0.65), zoom=0.88)
     ax.xaxis.line.set_color("none")
     ax.yaxis.line.set_color("none")
-    style.entitle(ax, law.title + ", close up" * (law.window[1] < 1))
+    style.entitle(ax, law.title + ", close up" * (law.window[1] < 1), y=0.95)
     return ax
 
 
@@ -156,4 +162,6 @@ def plot_marginals(alpha: Any, names: Sequence[Any] | None = None, axes: Any = N
         others = float(f"{sum(law.alpha[:k] + law.alpha[k + 1 :]):.15g}")
         plot_density(named("Beta", "mu", a=law.alpha[k], b=others), ax=ax)
         ax.set_xlabel(name, parse_math=False)
+        if len(law.title) < 20:
+            style.entitle(ax, f"{law.title}: {ax.get_title()}")
     return axes

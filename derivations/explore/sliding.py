@@ -1,35 +1,43 @@
-"""Sliders for the parameters of a distribution."""
+"""Sliders for the parameters of a distribution, and for the smoothing of an estimate."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any
 
 import ipywidgets
+import numpy as np
 
-from derivations.explore import style
+from derivations.explore import smoothing, style
 from derivations.explore.curves import plot_density
-from derivations.explore.laws import Law, number
+from derivations.explore.laws import Law, distribution, number
 from derivations.explore.panels import Panel, Picture, Typeset
 from derivations.explore.simplex import Dirichlet, paint, plot_dirichlet
 from symbolic.present.escape import markdown_text
 from symbolic.terms.outcomes import BadInput
 
+# Round values over several powers of ten, so that 1 and 0.5 can be hit exactly.
+SHAPES = (
+    *(0.01, 0.02, 0.05, *(n / 10 for n in range(1, 10)), 1.2, 1.5, 2.5, *range(1, 11)),
+    *(12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000),
+)
+
 
 class Sliders(Panel):
     """`sliders` holds a slider for each name, and `picture.ax` is what they draw on."""
 
-    def __init__(self, sliders: Mapping[str, Any], picture: Picture) -> None:
-        self.sliders, self.picture, self.message = sliders, picture, Typeset()
+    def __init__(
+        self, sliders: Mapping[str, Any], picture: Picture, draw: Callable[[dict[str, float]], Any]
+    ) -> None:
+        self.sliders, self.picture, self.draw, self.message = sliders, picture, draw, Typeset()
         super().__init__([*sliders.values(), self.message, picture])
         self.redraw()
-        for slider in sliders.values():
+        for name, slider in sliders.items():
+            slider.description, slider.layout.width = style.symbol(name), picture.layout.width
             slider.observe(self._moved, "value")
 
-    def draw(self, values: dict[str, float]) -> None:
-        raise NotImplementedError
-
     def redraw(self) -> None:
-        self.draw({name: slider.reading for name, slider in self.sliders.items()})
+        # A slider's steps add up to 0.30000000000000004.
+        self.draw({name: float(f"{slider.value:.12g}") for name, slider in self.sliders.items()})
         self.picture.refresh()
 
     def _moved(self, _: Any) -> None:
@@ -45,70 +53,68 @@ class Sliders(Panel):
         return self.picture.still()
 
 
-class DensitySliders(Sliders):
-    def __init__(self, source: Any, sliders: Mapping[str, Any]) -> None:
-        self.law = Law.of(source)
-        super().__init__(sliders, Picture((6, 3.2), (0.12, 0.15, 0.84, 0.76)))
-
-    def draw(self, values: dict[str, float]) -> None:
-        plot_density(self.law.distribution(values), ax=self.picture.wipe())
-
-
-class DirichletSliders(Sliders):
-    def __init__(self, law: Dirichlet) -> None:
-        self.names = law.names
-        picture = Picture((6, 4.2), (0.12, 0.13, 0.66, 0.66), projection="ternary")
-        plot_dirichlet(law.alpha, law.names, picture.ax)
-        sliders = {f"alpha_{k}": _Shape(f"alpha_{k}", a) for k, a in enumerate(law.alpha, 1)}
-        super().__init__(sliders, picture)
-
-    def draw(self, values: dict[str, float]) -> None:
-        paint(self.picture.ax, Dirichlet.of(list(values.values()), self.names))
-
-
-class _Shape(ipywidgets.SelectionSlider):
-    """Round values over several powers of ten, so that 1 and 0.5 can be hit exactly."""
-
-    def __init__(self, name: str, start: Any) -> None:
-        start = number(start, name)
-        small = [0.01, 0.02, 0.05, *(n / 10 for n in range(1, 10)), 1.2, 1.5, 2.5]
-        large = [12, 15, 20, 25, 30, 40, 50, 75, 100, 200, 500, 1000]
-        stops = sorted({start, *small, *range(1, 11), *large})
-        options = [(f"{stop:g}", stop) for stop in stops]
-        super().__init__(options=options, value=start, description=style.symbol(name))
-
-    @property
-    def reading(self) -> float:
-        return self.value
-
-
-class _Span(ipywidgets.FloatSlider):
-    def __init__(self, name: str, span: Any, whole: bool) -> None:
-        if not isinstance(span, Sequence) or len(span) not in (2, 3):
-            raise BadInput(f"Give {name} a range (low, high) or (low, start, high).")
-        low, *middle, high = (number(x, name) for x in span)
-        if not low <= (start := middle[0] if middle else (low + high) / 2) <= high or low == high:
-            raise BadInput(f"The range of {name} must rise from low to high, not {span}.")
-        step = 10.0 ** math.floor(math.log10((high - low) / 30))
-        step, start = (max(step, 1), round(start)) if whole else (step, start)
-        look = {"description": style.symbol(name), "readout_format": ".6~g"}
-        super().__init__(start, min=low, max=high, step=step, **look)
-
-    @property
-    def reading(self) -> float:
-        return float(f"{self.value:.12g}")
-
-
 def beta_sliders(a: float = 2, b: float = 2) -> Sliders:
-    return DensitySliders("Beta(mu | a, b)", {"a": _Shape("a", a), "b": _Shape("b", b)})
+    shapes = {"a": _stops(number(a, "a"), SHAPES), "b": _stops(number(b, "b"), SHAPES)}
+    return _for_density(Law.of("Beta(mu | a, b)"), shapes)
 
 
 def dirichlet_sliders(alpha: Any = (2, 2, 2), names: Sequence[Any] | None = None) -> Sliders:
-    return DirichletSliders(Dirichlet.of(alpha, names, 3))
+    law = Dirichlet.of(alpha, names, 3)
+    picture = Picture((6, 4.2), (0.12, 0.13, 0.66, 0.66), projection="ternary")
+    ax = plot_dirichlet(law.alpha, law.names, picture.ax)
+    shapes = {f"alpha_{k}": _stops(a, SHAPES) for k, a in enumerate(law.alpha, 1)}
+    return Sliders(shapes, picture, lambda at: paint(ax, Dirichlet(tuple(at.values()), law.names)))
 
 
 def sliders(source: Any, ranges: Mapping[str, Sequence[float]]) -> Sliders:
     """For any named density or `Model`. A range is (low, high) or (low, start, high)."""
     law = Law.of(source)
-    spans = {name: _Span(name, span, law.is_whole(name)) for name, span in ranges.items()}
-    return DensitySliders(source, spans)
+    return _for_density(law, {n: _span(n, span, law.is_whole(n)) for n, span in ranges.items()})
+
+
+def smoothing_slider(sample: Any, estimate: str = "kernel", truth: Any = None) -> Sliders:
+    """For the `histogram`, `kernel` or `neighbours` estimate of a sample."""
+    if estimate not in smoothing.ESTIMATES:
+        raise BadInput(f"There is no {estimate!r}: choose {' or '.join(smoothing.ESTIMATES)}.")
+    (plot, name), points = smoothing.ESTIMATES[estimate], smoothing.ordered(sample)
+    start, *stops = smoothing.settings(points, estimate, [1, *np.geomspace(0.05, 10, 60)])
+    law, picture = truth and distribution(truth), Picture()
+    return Sliders(
+        {name: _stops(start, stops)},
+        picture,
+        lambda at: plot(points, at[name], picture.wipe(), law),
+    )
+
+
+def _for_density(law: Law, sliders: Mapping[str, Any]) -> Sliders:
+    picture = Picture()
+    held: list[float] = []
+
+    def draw(values: dict[str, float]) -> None:
+        """An axis that followed the curve would hide its movement, so it holds while it can."""
+        density = law.distribution(values)
+        low, high = density.view()
+        if held and not density.support.discrete:
+            wider = min(held[0], low), max(held[1], high)
+            low, high = wider if np.ptp(wider) < 8 * (high - low) else (low, high)
+        held[:] = low, high
+        plot_density(density, ax=picture.wipe(), view=(low, high))
+
+    return Sliders(sliders, picture, draw)
+
+
+def _stops(start: float, stops: Iterable[float]) -> ipywidgets.SelectionSlider:
+    options = [(f"{stop:g}", stop) for stop in sorted({start, *stops})]
+    return ipywidgets.SelectionSlider(options=options, value=start)
+
+
+def _span(name: str, span: Any, whole: bool) -> ipywidgets.FloatSlider:
+    if not isinstance(span, tuple | list) or len(span) not in (2, 3):
+        raise BadInput(f"Give {name} a range (low, high) or (low, start, high).")
+    low, *middle, high = (number(x, name) for x in span)
+    if not low <= (start := middle[0] if middle else (low + high) / 2) <= high or low == high:
+        raise BadInput(f"The range of {name} must rise from low to high, not {span}.")
+    power = math.floor(math.log10((high - low) / 30))
+    power, start = (max(power, 0), round(start)) if whole else (power, start)
+    digits = f".{max(0, -power)}f"
+    return ipywidgets.FloatSlider(start, min=low, max=high, step=10.0**power, readout_format=digits)

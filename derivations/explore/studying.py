@@ -1,5 +1,6 @@
 """Working through the course: a derivation step by step, and an exercise with its answer box."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
@@ -11,6 +12,10 @@ from derivations.exercises import Exercise, Mark
 from derivations.explore.panels import Panel, Typeset, button
 from symbolic.present import Chain, Page, render
 from symbolic.terms.outcomes import BadInput
+
+# A browser holds back keystrokes while the kernel is busy, so Enter can overtake the last of them.
+# An edit that comes sooner after a check than anyone could react belongs to the answer.
+REACTION_SECONDS = 0.25
 
 
 class Reveal(Panel):
@@ -72,14 +77,15 @@ class AnswerBox(Panel):
     def __init__(self, exercise: Exercise) -> None:
         self.exercise, self.hints_taken = exercise, 0
         self.mark: Mark | None = None
+        self.checked_at = 0.0
         self.question, self.reply, self.help = Typeset(), Typeset(), Typeset()
-        self.question.show(render([exercise.page()], "markdown"))
+        self.question.show(render([replace(exercise.page(), title="")], "markdown"))
         look = {"placeholder": "Your answer", "layout": {"width": "min(36em, 95%)"}}
         self.field = (
             ipywidgets.Textarea(rows=5, **look) if exercise.working else ipywidgets.Text(**look)
         )
-        self.field.observe(lambda _: self.preview(), "value")
-        self.field.on_msg(lambda _, message, __: message.get("event") == "submit" and self.check())
+        self.field.observe(self._edited, "value")
+        self.field.on_msg(self._entered)
         self.buttons = {
             "Check": button("Check", self.check, button_style="primary"),
             "Hint": button("Hint", self.hint),
@@ -100,10 +106,24 @@ class AnswerBox(Panel):
                 reading = "*Not a whole formula yet.*"
         self.reply.show(reading)
 
+    def _edited(self, _: Any) -> None:
+        if self.mark and time.monotonic() - self.checked_at < REACTION_SECONDS:
+            self.check()
+        else:
+            self.preview()
+
+    def _entered(self, _: Any, message: dict[str, Any], __: Any) -> None:
+        if message.get("event") == "submit":
+            self.check()
+
     def check(self) -> None:
         self.mark = self.exercise.mark(self.field.value)
-        self.reply.show(self.mark._repr_markdown_())
+        page = self.mark.page
+        if self.mark.correct is None:  # its headline sends a class's marker to a person
+            page = replace(page, blocks=(("No verdict.",), *page.blocks[1:]))
+        self.reply.show(render([page], "markdown"))
         self._offer()
+        self.checked_at = time.monotonic()
 
     def hint(self) -> None:
         self.hints_taken = min(self.hints_taken + 1, len(self.exercise.hints))

@@ -1,10 +1,12 @@
 """What all plots share: colours, axes and the way numbers and names are written."""
 
 import math
+from collections.abc import Iterable
 from typing import Any
 
 import matplotlib.pyplot as plt
 import numpy as np
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from symbolic.syntax import plain
 from symbolic.terms.nodes import Sym
@@ -21,15 +23,18 @@ def panels(given: Any, count: int = 1, rows: int = 1, projection: str | None = N
     """The caller's axes, or those of a new figure."""
     if given is None:
         columns = math.ceil(count / rows)
-        height = 3.8 if projection else 3.2 if count == 1 else 2.8 if rows == 1 else 2.3 * rows
+        height = 3.8 if projection else 3.2 if count == 1 else 2.8 if rows == 1 else 2.5 * rows
         width = (5.2 if projection else 6) if count == 1 else (4 if projection else 3.3) * columns
-        figure = plt.figure(figsize=(width, height), layout="constrained")
+        layout = ConstrainedLayoutEngine(w_pad=0.15 if projection else 0.05, h_pad=0.08)
+        figure = plt.figure(figsize=(width, height), layout=layout)
         return [
             figure.add_subplot(rows, columns, n + 1, projection=projection) for n in range(count)
         ]
     axes = list(np.ravel(given))
     if len(axes) != count:
         raise BadInput(f"This plot needs {count} axes, and was given {len(axes)}.")
+    if not all(isinstance(ax, plt.Axes) for ax in axes):
+        raise BadInput(f"{given!r} stands where matplotlib's axes belong.")
     if projection and any(ax.name != projection for ax in axes):
         raise BadInput(f"This plot needs axes made with projection={projection!r}.")
     return axes
@@ -43,7 +48,8 @@ def label(ax: Axes, x: str, y: str, title: str) -> None:
     ax.ticklabel_format(axis="x", useOffset=False, scilimits=(-4, 9))
     ax.ticklabel_format(axis="y", useOffset=False, scilimits=(-3, 5))
     low, high = ax.get_xlim()
-    ax.locator_params("x", nbins=5 if abs(high) < 1000 * (high - low) else 2)  # long numbers
+    long_numbers = max(abs(low), abs(high)) > 1000 * (high - low)
+    ax.locator_params("x", nbins=2 if long_numbers else 5)
     ax.locator_params("y", nbins=5)
 
 
@@ -62,17 +68,27 @@ def legend(ax: Axes, place: str = "best") -> None:
 def room_for_legend(ax: Axes) -> float:
     """The share of the height that is left under the legend."""
     rows = len(ax.get_legend_handles_labels()[0])
-    points = ax.get_position().height * ax.figure.get_figheight() * 72
-    return max(0.5, 1 - (13 * rows + 8) / points)
+    points = ax.bbox.height * 72 / ax.figure.dpi
+    if cell := ax.get_subplotspec():  # the layout has yet to make way for the title and the labels
+        points = min(
+            points, ax.figure.bbox.height * 72 / ax.figure.dpi / cell.get_geometry()[0] - 66
+        )
+    return max(0.45, 1 - (13 * rows + 12) / max(points, 1))
 
 
 def symbol(name: str) -> str:
     return plain(Sym(name))
 
 
-def rounded(x: float, spread: float) -> str:
+def places(points: Iterable[float], view: tuple[float, float], joint: str = "and") -> str:
+    return f" {joint} ".join(_rounded(x, view[1] - view[0]) for x in points)
+
+
+def _rounded(x: float, spread: float) -> str:
     """With enough digits to place it in a stretch of that width."""
-    places = max(0, 3 - math.ceil(math.log10(spread or 1) - 1e-9))
-    digits = max(1, min(15, places + 1 + math.floor(math.log10(abs(x) or 1))))
-    near = round(x, places) + 0.0
-    return f"{near:.0f}" if not places and abs(x) < 1e15 else f"{near:.{digits}g}"
+    size = math.ceil(math.log10(spread or 1) - 1e-9)
+    decimals = max(3 - size, min(0, 5 - size))  # whole numbers stay whole while they are known
+    if abs(x) > 1e-5 * spread:  # below that, it may be zero but for rounding
+        decimals = max(decimals, 1 - math.floor(math.log10(abs(x))))
+    x = round(x, decimals + 2)  # or noise would round a mean and an equal mode apart
+    return f"{round(x, decimals) + 0.0:.15g}"

@@ -11,6 +11,7 @@ from symbolic.terms.nodes import Call, Choices, Div, Interval, Member, Pow, Rang
 
 FARTHEST = 1e100
 LARGEST = 1e10  # of a count or a shape: past it, ln Gamma has too few digits after the point
+SMALLEST = 1e-6  # of a shape: below it, a density is hard to tell from one with no finite total
 
 
 @dataclass(frozen=True)

@@ -1,21 +1,23 @@
 """A coin to toss, while the posterior and the prediction follow."""
 
+from itertools import pairwise
 from typing import Any
 
 import ipywidgets
 import numpy as np
 
+from derivations import beta
 from derivations.explore import style
 from derivations.explore.curves import crown, plot_density
 from derivations.explore.laws import distribution, named, number
 from derivations.explore.learning import learn
 from derivations.explore.panels import Panel, Picture, Typeset, button
-from symbolic.present import Chain, Line, Page, render
-from symbolic.present.example import read_value
+from symbolic.present import Page, render
 from symbolic.present.instance import Instance
+from symbolic.present.tidy import decimal
 from symbolic.syntax import read_label
 from symbolic.terms.densities import written_out
-from symbolic.terms.nodes import Call, Div, Sym, Term, lift
+from symbolic.terms.nodes import And, Call, Sym, Term, lift, rel
 from symbolic.terms.outcomes import BadInput
 
 
@@ -28,7 +30,7 @@ class Coin(Panel):
         if not 0 <= self.bias <= 1:
             raise BadInput(f"The bias is a probability, from 0 to 1, not {bias}.")
         self.start = learn({"H": 0, "T": 0}, prior)
-        self.picture, self.formulas = Picture((6, 3), (0.12, 0.16, 0.84, 0.74)), Typeset()
+        self.picture, self.formulas = Picture(), Typeset()
         actions = {
             "Toss": lambda: self.toss(1),
             "Toss 10": lambda: self.toss(10),
@@ -67,24 +69,27 @@ class Coin(Panel):
         self.formulas.show(self._formulas())
 
     def _formulas(self) -> str:
-        from derivations import beta
-
         heads, tails = self.belief.counts.values()
-        a, b = (read_value("prior", float(x)) for x in self.belief.prior.values())
+        a, b = map(decimal, self.belief.prior.values())
         instance = Instance({"a": a, "b": b, "m": lift(heads), "l": lift(tails)})
         posterior, prediction = beta.posterior().term, beta.predictive().term
         density = instance(posterior)
         assert isinstance(density, Call)
         formula = Instance(dict(zip("ab", density.args[1:], strict=True)))(_FORMULA)
-        chains = [
-            _equal(read_label("p(mu | D)"), posterior, density, formula),
-            _equal(read_label("p(x = 1 | D)"), prediction, lift(self.belief.prediction)),
+        lines = [
+            ("Heads: ", _equal(Sym("m"), heads), ". Tails: ", _equal(Sym("l"), tails), "."),
+            ("Posterior: ", _equal(posterior, density, formula)),
+            (
+                "Prediction: ",
+                _equal(read_label("p(x = 1 | D)"), prediction, self.belief.prediction),
+            ),
         ]
         if heads + tails:
-            ratio = Div(Sym("m"), Sym("N"))
-            chains.append(_equal(Sym("mu_ML"), ratio, lift(self.belief.estimate)))
-        told = (f"Heads: {heads}. Tails: {tails}.",)
-        return render([Page("", "", blocks=(told, *chains))], "markdown")
+            ratio = Sym("m") / (Sym("m") + Sym("l"))
+            lines.append(
+                ("Maximum likelihood: ", _equal(Sym("mu_ML"), ratio, self.belief.estimate))
+            )
+        return render([Page("", "", blocks=tuple(lines))], "markdown")
 
     def still(self) -> dict[str, Any]:
         return self.picture.still()
@@ -93,8 +98,8 @@ class Coin(Panel):
 _FORMULA = written_out(Call("Beta", (Sym("mu"), Sym("a"), Sym("b"))))
 
 
-def _equal(label: Term, *terms: Term) -> Chain:
-    return Chain(label, tuple(Line("=", term) for term in terms))
+def _equal(*sides: Any) -> Term:
+    return And(tuple(rel(left, "=", right) for left, right in pairwise(sides)))
 
 
 def coin(prior: Any = (2, 2), bias: float | None = None, seed: int | None = None) -> Coin:

@@ -1,6 +1,6 @@
 """What data do to a belief: the likelihood, and the way from prior to posterior."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -8,18 +8,19 @@ import numpy as np
 from matplotlib import colormaps
 
 from derivations.explore import style
-from derivations.explore.curves import abscissae, crown, draw
+from derivations.explore.curves import abscissae, crown, draw, interval, mark
 from derivations.explore.distributions import Distribution
-from derivations.explore.laws import Law, named
+from derivations.explore.laws import Law, by_symbol, named
 from derivations.explore.logs import Array, value
 from derivations.explore.outcomes import measurements, tosses
-from derivations.explore.style import Axes, rounded
-from derivations.explore.supports import FARTHEST
-from symbolic.syntax import plain, symbol_name
+from derivations.explore.style import Axes, places
+from derivations.explore.supports import FARTHEST, LARGEST
+from symbolic.syntax import plain
 from symbolic.terms.nodes import Call, Sym
 from symbolic.terms.outcomes import BadInput
 
 Given = Mapping[str, Any] | None
+View = tuple[float, float]
 MOST_STAGES = 12
 UNNAMED = "The posterior"
 
@@ -43,11 +44,12 @@ def plot_log_likelihood(
     ax.plot(x, y, color=style.BLUE, gid="curve")
     top = float(y.max())
     if best:
-        words = f"maximum at {name} = {rounded(best[0], view[1] - view[0])}"
-        ax.plot(best, [top], "o", color=style.VERMILION, label=words, clip_on=False, gid="maximum")
-        ax.axvline(best[0], 0.15, 0.9, color=style.VERMILION, linestyle=":")
+        words = f"maximum at {name} = {places(best, view)}"
+        look = {"color": style.VERMILION, "clip_on": False, "gid": "maximum"}
+        ax.plot(best, [top] * len(best), "o", label=words, **look)
+        ax.vlines(best, 0.15, 0.9, style.VERMILION, ":", transform=ax.get_xaxis_transform())
     else:
-        ax.plot([], [], " ", label="no maximum")
+        ax.plot([], [], " ", label="no single maximum")
     depth = max(top - np.quantile(np.interp(np.linspace(*view), x, y), 0.06, method="higher"), 1)
     depth = depth if np.isfinite(depth) else 10
     ax.set(xlim=view, ylim=(top - depth, top + 0.1 * depth))
@@ -65,23 +67,46 @@ def plot_update(
     likelihood = bayes.likelihood(bayes.sample.size)
     close = after.view()
     wide = before.view() if before.is_proper else close
-    if 20 * (close[1] - close[0]) > (both := max(*wide, *close) - min(*wide, *close)) > 0:
-        wide = close = min(*wide, *close), min(*wide, *close) + both
-    axes, name = style.panels(axes, 3), style.symbol(before.variable)
-    _draw_any(axes[0], before, wide, style.GREEN)
-    style.label(
-        axes[0], name, "density" if before.is_proper else "improper density", f"Prior {before.name}"
-    )
-    # A likelihood is no density, and for a large sample it is too small for a float.
-    likelihood = replace(likelihood, support=before.support)
-    log = likelihood.log(abscissae(likelihood, close))
-    scaled = abs(log.max()) > 9
-    draw(axes[1], likelihood, close, style.ORANGE, heights=np.exp(log - scaled * log.max()))
-    height = "relative likelihood" if scaled else "likelihood"
-    style.label(axes[1], name, height, f"Likelihood of {bayes.told(bayes.sample.size)}")
-    draw(axes[2], after, close)
-    style.label(axes[2], name, "density", f"Posterior {after.name}".removesuffix(UNNAMED).strip())
+    both = min(*wide, *close), max(*wide, *close)
+    if 20 * np.ptp(close) > np.ptp(both):  # or the posterior would be a mere spike
+        wide = close = both
+    axes = style.panels(axes, 3)
+    _draw_belief(axes[0], before, wide, style.GREEN, "Prior")
+    _draw_likelihood(axes[1], replace(likelihood, support=before.support), close, bayes)
+    _draw_belief(axes[2], after, close, style.BLUE, "Posterior")
+    low, high = sorted(ax.get_ylim()[1] for ax in axes[::2])
+    if high < 3 * low and not before.poles + after.poles:  # one scale, if it suits both
+        for ax in axes[::2]:
+            ax.set_ylim(top=high)
     return axes
+
+
+def _draw_belief(ax: Axes, law: Distribution, view: View, colour: str, role: str) -> None:
+    name, title = style.symbol(law.variable), f"{role} {law.name}".removesuffix(f" {UNNAMED}")
+    if law.is_proper:
+        draw(ax, law, view, colour, interval(law, 0.95, view))
+        mark(ax, law)
+        crown(ax, law)
+    else:
+        _draw_any(ax, law, view, colour)
+    style.label(ax, name, "density" if law.is_proper else "improper density", title)
+
+
+def _draw_likelihood(ax: Axes, likelihood: Distribution, view: View, bayes: "_Bayes") -> None:
+    """It is no density, and for a large sample it is too small for a float."""
+    log = likelihood.log(abscissae(likelihood, view))
+    scaled, name = abs(log.max()) > 9, style.symbol(likelihood.variable)
+    heights = np.exp(log - scaled * log.max())
+    draw(ax, likelihood, view, style.ORANGE, heights=heights)
+    if best := _summit(likelihood, bayes.sample.size)[0]:
+        words = f"maximum at {places(best, view)}"
+        shown = [x for x in best if view[0] <= x <= view[1]]
+        look = {"color": "black", "markersize": 5, "clip_on": False, "gid": "maximum"}
+        ax.plot(shown, [heights.max()] * len(shown), "o", label=words, **look)
+        ax.set_ylim(top=ax.get_ylim()[1] / style.room_for_legend(ax))
+        style.legend(ax, "upper left" if best[0] > np.mean(view) else "upper right")
+    height = "relative likelihood" if scaled else "likelihood"
+    style.label(ax, name, height, f"Likelihood of {bayes.told()}")
 
 
 def plot_sequence(
@@ -89,14 +114,14 @@ def plot_sequence(
     data: Any,
     model: Any = None,
     values: Given = None,
-    after: Iterable[int] | None = None,
+    after: Sequence[int] | None = None,
     ax: Axes = None,
 ) -> Axes:
     """The posterior `after` each of several numbers of observations, on one pair of axes."""
     bayes = _Bayes(prior, data, model, values)
     size = bayes.sample.size
     stages = sorted({0, *np.geomspace(1, size or 1, 4).round().clip(0, size).astype(int)})
-    stages = stages if after is None else sorted(set(after))
+    stages = stages if after is None else sorted(set(np.ravel(after).tolist()))
     if not 0 < len(stages) <= MOST_STAGES or any(n not in range(size + 1) for n in stages):
         raise BadInput(f"`after` needs 1 to {MOST_STAGES} whole numbers from 0 to {size}.")
     laws = [bayes.after(int(n)) for n in stages]
@@ -116,20 +141,25 @@ def plot_sequence(
     return ax
 
 
-def _summit(likelihood: Distribution, size: int) -> tuple[list[float], tuple[float, float]]:
-    """The maximum, if there is one, and the stretch around it."""
+def _summit(likelihood: Distribution, size: int) -> tuple[list[float], View]:
+    """Each point where it is greatest, and the stretch around them."""
     (knots, log), support = likelihood.grid, likelihood.support
     # Far out, rounding in the gamma function puts ripples on a curve that only levels off.
     is_ripple = support.reach < FARTHEST and log[-1] > log.max() - 1e-4 * size > -np.inf
-    best = [mode for mode in likelihood.modes if np.isfinite(mode)][-1:]
-    if not best or likelihood.poles or (is_ripple and np.isinf(support.high)):
-        centre = np.clip(0, support.low, support.high)
-        return [], likelihood.framed(max(support.low, centre - 10), min(support.high, centre + 10))
-    near = knots[(log > log.max() - 8) & (abs(knots - best[0]) < 10 * (1 + abs(best[0])))]
+    best = [mode for mode in likelihood.modes if np.isfinite(mode)]
+    near = knots[log > log.max() - 8]
+    if likelihood.poles or (is_ripple and np.isinf(support.high)):
+        best = []
+    if best:
+        near = near[abs(near) < 10 * (1 + max(map(abs, best)))]
+    elif likelihood.poles or abs(near).max() > LARGEST / 10:
+        near = np.clip(
+            np.clip(0, support.low, support.high) + np.array([-10, 10]), support.low, support.high
+        )
     return best, likelihood.framed(near[0], near[-1])
 
 
-def _draw_any(ax: Axes, law: Distribution, view: tuple[float, float], colour: Any) -> None:
+def _draw_any(ax: Axes, law: Distribution, view: View, colour: Any) -> None:
     """An improper prior has no scale, so it is drawn as its formula stands."""
     heights = None if law.is_proper else np.exp(law.log(abscissae(law, view)))
     draw(ax, law, view, colour, heights=heights)
@@ -152,7 +182,7 @@ class _Bayes:
     def __init__(self, prior: Any, data: Any, model: Any, values: Given) -> None:
         self.belief, self.is_coin = Law.of(prior), model is None
         self.model, self.sample = _observed(model, data, self.belief.variable)
-        given = {symbol_name(name): x for name, x in (values or {}).items()}
+        given = by_symbol(values)
         own = self.belief.term.free.union(*(c.free for c in self.belief.conditions))
         self.known = self.belief.known({name: x for name, x in given.items() if name in own})
         self.values = {n: x for n, x in given.items() if n not in own or n in self.model.term.free}
@@ -163,10 +193,11 @@ class _Bayes:
     def likelihood(self, count: int) -> Distribution:
         return self.model.likelihood(self.sample[:count], self.belief.variable, self.values)
 
-    def told(self, count: int) -> str:
-        heads = int(self.sample[:count].sum()) if self.is_coin else 0
-        tossed = f"{_many(heads, 'head')}, {_many(count - heads, 'tail')}"
-        return tossed if self.is_coin else _many(count)
+    def told(self) -> str:
+        if not self.is_coin:
+            return _many(self.sample.size)
+        heads = int(self.sample.sum())
+        return f"{_many(heads, 'head')}, {_many(self.sample.size - heads, 'tail')}"
 
     def after(self, count: int) -> Distribution:
         if not count:

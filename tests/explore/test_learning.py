@@ -39,6 +39,23 @@ def test_three_in_four_however_they_are_written(data):
     assert (belief.posterior.dist.name, belief.posterior.args) == ("beta", (5, 4))
 
 
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"prior": "Beta(mu | 2, 3)"},
+        {"prior": {"T": 3, "H": 2}},
+        {"prior": (3, 2), "categories": ["T", "H"]},
+    ],
+)
+def test_a_coins_prior_however_it_is_written(options):
+    assert learn("HTHH", **options).posterior.args == (5, 4)
+
+
+def test_many_categories_end_in_their_numbers():
+    pages = repr(learn(range(8), prior=2).update([7, 7]).derivation()).replace(" ", "")
+    assert "1/10,3/10)" in pages and "3,3,5)" in pages and "3/26,5/26)" in pages
+
+
 def test_ten_visits_in_ten_years():
     belief = learn([1] * 10)
     assert (belief.estimate, belief.prediction) == (1, Fraction(11, 12))
@@ -126,6 +143,7 @@ def test_labels_stay_text():
         ({"data": "Paris"}, "labels in a list"),
         ({"data": np.eye(3)}, "one column"),
         ({"data": [[1, 0], [0, 1]]}, "one outcome"),
+        ({"data": pd.Series(TRIPS).value_counts()}, "may hold counts"),
         ({"data": [0.3, 0.7]}, "measurement"),
         ({"data": ["Paris"]}, "Only 'Paris'"),
         ({"data": ["a", "A", "b"]}, "one category"),

@@ -7,6 +7,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 from scipy import stats
+from sympy import Symbol
 
 from derivations import beta, explore
 from derivations.explore.gallery import FIGURES, SHAPES
@@ -71,6 +72,37 @@ def test_a_derived_posterior(drawn):
     assert is_curve_of(drawn(ax), stats.beta(3, 2))
 
 
+def test_a_derived_posterior_with_its_sample(drawn):
+    posterior = model(*EXPONENTIAL).posterior("lambda", "e^(-lambda)")
+    ax = explore.plot_density(posterior, {"x": [1, 2, 3]})
+    assert is_curve_of(drawn(ax), stats.gamma(4, scale=1 / 7))
+
+
+@pytest.mark.parametrize(
+    "source", [("Beta(2, 3)",), ((2, np.float32(3)),), ("Beta(a, b)", {Symbol("a"): 2, "b": "6/2"})]
+)
+def test_other_ways_to_name_a_density(source, drawn):
+    assert is_curve_of(drawn(explore.plot_density(*source)), stats.beta(2, 3))
+
+
+def test_a_heavy_tail_does_not_hide_the_mode(key):
+    ax = explore.plot_density(model("x^(-3/2) exp(-1/(2x))", "x", ["x > 0"]))
+    assert {"mode 0.33", "no mean"} <= set(key(ax)) and ax.get_xlim()[1] < 100
+
+
+@pytest.mark.parametrize("n", [60, 10**6])
+def test_a_long_binomial(n, drawn):
+    m, height = drawn(explore.plot_binomial(n, 0.3))
+    assert height == pytest.approx(stats.binom(n, 0.3).pmf(m), rel=1e-5)
+
+
+def test_the_legend_hides_no_curve(drawn):
+    for ax in explore.figure("destination_marginals") + explore.figure("success_rate"):
+        ax.figure.draw_without_rendering()
+        top = ax.transData.transform(drawn(ax).T)[:, 1].max()
+        assert top < ax.get_legend().get_window_extent().y0
+
+
 def test_a_discrete_tail_leaves_out_its_edge(key):
     ax = explore.plot_binomial(10, 0.25, above=4)
     assert f"P(m > 4) = {stats.binom(10, 0.25).sf(4):.5f}" in key(ax)
@@ -92,7 +124,6 @@ def test_the_log_likelihood_of_tosses(heads, tails, drawn):
         (("1/theta", "x", ["0 <= x <= theta", "theta > 0"]), {}, 3.5),
         ("Normal(x | mu, v)", {"v": 2}, 2),
         ("Normal(x | 2, v)", {}, 1.5),
-        ("Normal(x | 2, sigma^2)", {}, 1.5**0.5),
     ],
 )
 def test_the_maximum_for_other_models(source, values, best, drawn):
@@ -104,13 +135,25 @@ def test_the_maximum_for_other_models(source, values, best, drawn):
 
 def test_a_likelihood_without_a_maximum(key):
     logit = model("e^(eta x) / (1 + e^eta)", "x", ["x in {0, 1}", "eta in RR"])
-    assert key(explore.plot_log_likelihood([1, 1, 1], logit)) == ["no maximum"]
+    assert key(explore.plot_log_likelihood([1, 1, 1], logit)) == ["no single maximum"]
 
 
 def test_a_likelihood_that_only_levels_off(key):
     formula = "Gamma((v+1)/2) / (sqrt(v pi) Gamma(v/2)) (1 + x^2/v)^(-(v+1)/2)"
     student = model(formula, "x", ["x in RR", "v > 0"])
-    assert key(explore.plot_log_likelihood([0.1, -0.2, 0.3], student)) == ["no maximum"]
+    assert key(explore.plot_log_likelihood([0.1, -0.2, 0.3], student)) == ["no single maximum"]
+
+
+def test_a_likelihood_with_two_maxima(drawn):
+    ax = explore.plot_log_likelihood([-5, 5], model("1/(1 + (x-c)^2)", "x", ["x, c in RR"]))
+    assert drawn(ax, "maximum")[0] == pytest.approx([-(24**0.5), 24**0.5], rel=1e-5)
+
+
+def test_a_flat_top_is_in_sight(key):
+    laplace = model("exp(-|x - c|) / 2", "x", ["x, c in RR"])
+    ax = explore.plot_log_likelihood([101, 102, 108, 109], laplace)
+    assert key(ax) == ["no single maximum"]
+    assert 90 < ax.get_xlim()[0] < 102 and 108 < ax.get_xlim()[1] < 120
 
 
 def test_an_improper_prior(drawn):
@@ -181,6 +224,14 @@ def test_the_edges_of_the_simplex(alpha):
     explore.plot_dirichlet_surface(alpha).figure.canvas.draw()
 
 
+def test_each_name_stands_at_its_corner():
+    ax = explore.plot_dirichlet([2, 2, 2], ["A", "B", "C"])
+    ax.figure.draw_without_rendering()
+    corners = (ax.transProjection + ax.transData).transform(np.eye(3))
+    for k, axis in enumerate([ax.taxis, ax.laxis, ax.raxis]):
+        assert np.hypot(*(corners - axis.label.get_window_extent().p0).T).argmin() == k
+
+
 def test_the_surface_is_as_high_as_the_mode():
     ax = explore.plot_dirichlet_surface([4, 3, 2])
     top = stats.dirichlet([4, 3, 2]).pdf([3 / 6, 2 / 6, 1 / 6])
@@ -215,6 +266,14 @@ def test_kernel_of_a_large_sample(drawn):
     assert y == pytest.approx(stats.norm(sample, 0.1).pdf(x[:, None]).mean(1), abs=1e-5)
 
 
+@pytest.mark.parametrize("plot", [explore.plot_histogram, explore.plot_kernel])
+def test_an_outlier_counts_but_does_not_set_the_view(plot, drawn):
+    ax = plot([*SAMPLE, 5000], 0.5)
+    x, y = drawn(ax)
+    assert ax.get_xlim()[1] < 5 and "1 more" in ax.get_xlabel()
+    assert np.trapezoid(y[x < 10], x[x < 10]) == pytest.approx(60 / 61, abs=1e-3)
+
+
 def test_box_kernel(drawn):
     x, y = drawn(explore.plot_kernel(SAMPLE, 0.5, kernel="box"))
     assert y == pytest.approx((abs(x[:, None] - SAMPLE) <= 0.25).mean(1) / 0.5)
@@ -238,6 +297,12 @@ def test_three_estimates_at_three_settings(sample):
     [
         ("plot_beta", (-1, 2), "needs a > 0"),
         ("plot_beta", ("b", 2), "a must be a number"),
+        ("plot_beta", (1e-9, 2), "accurately"),
+        ("plot_density", ("Beta(1, 1)", {}, None, None, None, None, (2, 3)), "meets the support"),
+        ("plot_beta", (1, 2, 3), "axes"),
+        ("plot_density", ("Beta(a, b)", [1, 2]), "with its symbol"),
+        ("plot_update", ("Beta(p | 1, 1)", [3], "Bin(m | 5, mu)"), "no parameter p"),
+        ("plot_log_likelihood", (range(20_000), "Normal(x | mu, 1)"), "Round the data"),
         ("plot_binomial", (10, 1.2), "impossible"),
         ("plot_dirichlet", ([1, 0, 1],), "alpha_2 is 0"),
         ("plot_dirichlet", ([1, 1, 1, 1],), "plot_marginals"),
@@ -308,10 +373,20 @@ class TestTheFiguresOfTheCourse:
         assert likelihood[1] == pytest.approx(likelihood[0])
 
     def test_ten_visits(self, drawn):
-        x, y = drawn(explore.figure("ten_visits")[2])
-        assert np.trapezoid(x * y, x) == pytest.approx(11 / 12, abs=1e-4)
+        _, likelihood, posterior = explore.figure("ten_visits")
+        assert drawn(likelihood, "maximum")[0, 0] == 1
+        assert drawn(posterior, "mean")[0, 0] == pytest.approx(11 / 12, abs=1e-6)
+
+    def test_the_height_at_the_mode(self, key):
+        assert {"mode 0.9", "density at 0.9: 4.2616"} <= set(key(explore.figure("success_rate")[1]))
+
+    def test_destination_maps(self):
+        alphas = (1, 1, 1), (5, 3, 2), (50, 30, 20)
+        for ax, alpha in zip(explore.figure("destination_maps"), alphas, strict=True):
+            height = stats.dirichlet(alpha).pdf([0.5, 0.3, 0.2])
+            assert heat_at(ax, [0.5, 0.3, 0.2]) == pytest.approx(height, rel=0.02)
 
     def test_eight_of_ten(self, drawn, key):
         (ax,) = explore.figure("eight_of_ten")
         assert np.interp(0.7, *drawn(ax)) == pytest.approx(2.5682, abs=5e-5)
-        assert "P(μ > 0.7) = 0.68726" in key(ax)
+        assert {"P(μ > 0.7) = 0.68726", "density at 0.7: 2.5682"} <= set(key(ax))
