@@ -87,12 +87,9 @@ class Comparison:
         links = answer.parts if isinstance(answer, And) else (answer,)
         if not all(isinstance(link, Rel) and link.op in ("=", "approx") for link in links):
             return _mismatch("A value is expected, and this is a statement.")
-        if isinstance(answer, Rel) and (unknown := _unknown(self.key.label, answer, expected)):
-            if (
-                unknown not in answer.children
-                or unknown.free <= answer.left.free & answer.right.free
-            ):
-                return self._judge(Rel("=", unknown, expected), answer, "iff")
+        unknown = isinstance(answer, Rel) and _unknown(self.key.label, answer, expected)
+        if unknown and not _is_solved_for(unknown, answer):
+            return self._judge(Rel("=", unknown, expected), answer, "iff")
         # A chain such as 10/12 = 5/6 ≈ 0.83 claims each of its members.
         claims = [(links[0].children[0], ""), *((link.children[1], link.op) for link in links)]  # type: ignore[attr-defined]
         claims = [(x, op) for x, op in claims if not _is_name(x, self.key.scope)] or claims
@@ -174,6 +171,11 @@ def _is_name(term: Term, scope: Scope) -> bool:
     if isinstance(term, Sym):
         return term.name not in scope.symbols
     return isinstance(term, Apply) and not term.function.free <= scope.functions
+
+
+def _is_solved_for(unknown: Term, equation: Term) -> bool:
+    left, right = equation.children
+    return unknown in (left, right) and not unknown.free <= left.free & right.free
 
 
 def _unknown(label: Term | None, equation: Term, value: Term) -> Term | None:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from flint import arb
 
 from symbolic.checking.proofs import (
+    GLANCE,
     Givens,
     is_algebra,
     is_proved,
@@ -15,6 +16,7 @@ from symbolic.numeric import FULL, Budget, Finding, examine, points, witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.syntax import plain
 from symbolic.syntax.vocabulary import QUANTITIES
+from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import ZERO, And, Apply, Rel, Sym, Term
 from symbolic.terms.outcomes import Status
 
@@ -29,15 +31,19 @@ def allowance(seconds: float = SECONDS) -> Budget:
 
 
 def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -> Finding:
+    # Two sides that are written alike may both diverge, and for some values only.
+    effort = 6 if all(map(is_estimated, statement.children)) else 1
     with budget.share(budget.steps / 2) as part:
-        first = examine(statement, givens, 1, part, arb, unknown)
+        first = examine(statement, givens, effort, part, arb, unknown)
     if first.status is Status.REFUTED:
         return _unless_opaque(first, statement)
     if not first.points and witness(givens) is None:
         return Finding(Status.UNDECIDED, reason="no values were found that satisfy the givens")
+    if not first.points and not _can_be_written_out(statement):
+        return first
     if first.diverged:
         return _unless_opaque(_divergent(statement, givens, budget, unknown), statement)
-    if is_algebra(statement, givens, budget):
+    if is_algebra(statement, givens, budget, GLANCE):
         return Finding(Status.PROVED)
     # Whichever is likely to be cheaper comes first: the search for a proof, or the full test.
     costly = is_estimated(statement)
@@ -53,6 +59,15 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
             return Finding(Status.PROVED)
         finding = _by_remainder(statement, givens, budget) or finding
     return _unless_opaque(_unless_divergent(finding), statement)
+
+
+def _can_be_written_out(statement: Term) -> bool:
+    """Not so with a distribution inside a formula, or a Dirichlet density of no vector."""
+    try:
+        written_out(statement)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def _divergent(statement: Term, givens: Givens, budget: Budget, unknown: str) -> Finding:

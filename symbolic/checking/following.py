@@ -9,15 +9,15 @@ from symbolic.checking.deciding import SECONDS, is_opaque
 from symbolic.checking.identities import Identities
 from symbolic.checking.names import Names
 from symbolic.checking.proofs import Givens
-from symbolic.checking.solving import Equations
-from symbolic.checking.verdict import Verdict, unreadable
+from symbolic.checking.solving import Equations, subject
+from symbolic.checking.verdict import Verdict, undecided, unreadable
 from symbolic.numeric import witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.numeric.compiler import SIGNS
 from symbolic.numeric.sampling import space_of
-from symbolic.syntax import Chain, Unreadable, is_statement, symbol_name
-from symbolic.terms.nodes import And, Apply, Index, Rel, Sym, Term
-from symbolic.terms.outcomes import Status
+from symbolic.syntax import Chain, Sign, Unreadable, is_statement, symbol_name
+from symbolic.terms.nodes import And, Apply, Index, Or, Rel, Sym, Term
+from symbolic.terms.outcomes import BadInput, Status
 
 DEFINITION, SET_UP, STEP = "a definition", "an equation to solve", "from the last equation"
 WORDS = re.compile(r"(\\text\w*\{|[^\W\d_]|[\s.,:;'&}-]|\\\\)*")
@@ -46,6 +46,15 @@ class Link(Verdict):
 Judged = tuple[str, Verdict]  # a role, and the verdict
 
 
+def _has_links(chain: Chain) -> bool:
+    return bool(chain.signs) or isinstance(chain.members[0].term, Or)
+
+
+def _unread(chain: Chain, i: int) -> Verdict:
+    error = chain.members[i + 1].error or (None if i else chain.members[0].error)
+    return unreadable(error or BadInput("What comes before this sign cannot be read."))
+
+
 class Follower:
     def __init__(
         self, text: str, givens: Givens, names: Names, variables: Sequence[str], seconds: float
@@ -54,6 +63,7 @@ class Follower:
         self.variables = tuple(map(symbol_name, variables))
         self.deadline = time.monotonic() + seconds
         self.equations = Equations(givens, self._seconds)
+        self.mentioned = And(givens).free
         self.judged: list[Judged] = []
         self.unused: dict[int, Verdict] = {}  # set-ups that no step has used, judged as identities
 
@@ -62,34 +72,48 @@ class Follower:
 
     def problem(self, chains: Sequence[Chain]) -> Verdict | None:
         """The first text that belongs to no link and is no remark."""
-        for piece in (chain.members[0] for chain in chains if not chain.signs):
+        for piece in (chain.members[0] for chain in chains if not _has_links(chain)):
             if not (piece.error and WORDS.fullmatch(self.text, piece.start, piece.end)):
                 reason = "This line has no relation sign that joins it to the others."
                 return unreadable(piece.error or Unreadable(reason, self.text, piece.start))
         return None
 
     def links(self, chains: Sequence[Chain]) -> Iterator[Link]:
-        chains = [chain for chain in chains if chain.signs]
+        chains = list(filter(_has_links, chains))
         for place, chain in enumerate(chains):
-            self._follow(chain, chains[place + 1 :])
+            if chain.signs:
+                self._follow(chain, chains[place + 1 :])
+            else:
+                self._conclude(chain)
         for place, verdict in self.unused.items():
             self.judged[place] = "", verdict
-        signs = [(chain, i) for chain in chains for i in range(len(chain.signs))]
-        for number, ((chain, i), (role, verdict)) in enumerate(
-            zip(signs, self.judged, strict=True), 1
-        ):
-            yield Link(
-                **vars(replace(verdict, term=chain.members[i + 1].term)),
-                number=number,
-                line=self.text.count("\n", 0, chain.signs[i].position) + 1,
-                left=chain.members[i].term,
-                relation=chain.signs[i].op,
-                role=role,
-                opens=not i,
-            )
+        places = ((chain, i) for chain in chains for i in range(len(chain.signs) or 1))
+        for number, (place, judged) in enumerate(zip(places, self.judged, strict=True), 1):
+            yield self._link(number, *place, *judged)
+
+    def _link(self, number: int, chain: Chain, i: int, role: str, verdict: Verdict) -> Link:
+        left = chain.members[i]
+        sign = chain.signs[i] if chain.signs else Sign("implies", left.start)
+        return Link(
+            **vars(replace(verdict, term=chain.members[i + bool(chain.signs)].term)),
+            number=number,
+            line=self.text.count("\n", 0, sign.position) + 1,
+            left=left.term,
+            relation=sign.op,
+            role=role,
+            opens=not i,
+        )
+
+    def _conclude(self, chain: Chain) -> None:
+        """A line such as "x = 1 or x = 2" is one link."""
+        if self.equations.known and (roots := chain.members[0].term):
+            self.unused.clear()
+            self.judged.append((STEP, self.equations.step(roots, self.givens, chain)))
+        else:
+            self.judged.append(("", undecided("No equation comes before it.")))
 
     def _follow(self, chain: Chain, later: Sequence[Chain]) -> None:
-        label = chain.members[0].term if chain.members[0].is_label else None
+        label = self._label(chain)
         terms = [piece.term and self.names.written_out(piece.term) for piece in chain.members]
         if label and self.equations.known and terms[-1]:
             terms[0] = self.equations.unknown(label, terms[-1], chain) or terms[0]
@@ -100,9 +124,7 @@ class Follower:
         for i, sign in enumerate(chain.signs):
             left, right = terms[i : i + 2]
             if left is None or right is None:
-                error = chain.members[i].error or chain.members[i + 1].error
-                assert error
-                self.judged.append(("", unreadable(error)))
+                self.judged.append(("", _unread(chain, i)))
             elif not i and defines and sign.op in ("=", "propto", "sim", "approx"):
                 self.judged.append((DEFINITION, Verdict(Status.PROVED, "A definition.")))
             elif self._names_the_end(right, sign.op) and i == len(chain.signs) - 1:
@@ -112,7 +134,17 @@ class Follower:
                 self.judged.append(
                     self._claim(chain, i, Rel(sign.op, left, right), identities, later)
                 )
+        self.mentioned |= And(tuple(filter(None, terms))).free
         self._remember(chain, terms, label, self.judged[start:], later)
+
+    def _label(self, chain: Chain) -> Term | None:
+        """Its leading name, which may be a new symbol dressed as s^2, ln L or 1/sigma_N^2."""
+        first, second = (piece.term for piece in chain.members[:2])
+        if chain.members[0].is_label:
+            return first
+        if first and second and isinstance(symbol := subject(first), Sym):
+            return None if symbol.name in self.mentioned | second.free else first
+        return None
 
     def _claim(
         self, chain: Chain, i: int, statement: Rel, identities: Identities, later: Sequence[Chain]
@@ -152,13 +184,15 @@ class Follower:
             return
         equals = all(sign.op == "=" for sign in chain.signs)
         is_declared = isinstance(label, Sym) and label.name in And(self.givens).free
-        if label and equals and not is_declared and STEP not in roles:
-            if roles[0] == DEFINITION or label in self.names.values:
-                value = terms[-2] if roles[-1] == SET_UP or roles[1:][-1:] == [DEFINITION] else last
-                self.names.define(label, value or last)
+        is_named = roles[0] == DEFINITION or label in self.names.values
+        if label and is_named and equals and not is_declared and roles[0] not in (SET_UP, STEP):
+            ends_otherwise = len(roles) > 1 and roles[-1] in (SET_UP, DEFINITION)
+            self.names.define(label, ends_otherwise and terms[-2] or last)
         places = [i for i, role in enumerate(roles) if role in (SET_UP, STEP)]
-        if not places and is_declared and roles[0] == DEFINITION:
-            places = [0]
+        if not places and roles[0] == DEFINITION and (is_declared or subject(first) != first):
+            if equals and isinstance(subject(first), Sym):
+                self.equations.assume(Rel("=", first, last), first.free)
+            return
         is_wrong = any(verdict.status is Status.REFUTED for _, verdict in judged)
         if not places and is_wrong and later and later[0].connective:
             places = [0]
@@ -166,7 +200,8 @@ class Follower:
             if is_wrong:
                 self.equations.known.clear()
             if chain.signs[i].op in SIGNS:
-                self.equations.known.append(Rel(chain.signs[i].op, left, last if equals else right))
+                equation = Rel(chain.signs[i].op, left, last if equals else right)
+                self.equations.assume(equation, equation.free)
 
     def _is_new(self, label: Term, value: Term | None) -> bool:
         """Whether nothing has a claim on a leading name: no given, equation or use in its value."""

@@ -5,6 +5,21 @@ from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import Apply, At, Bind, Index, Sym, Term, derivative
 
 
+def _is_mere_dependence(term: Apply, label: Term) -> bool:
+    """The L in dL/dmu is read as L(mu), whether it was defined as L or as L(mu, sigma)."""
+    if isinstance(label, Apply):
+        return (
+            term.function == label.function
+            and set(term.args) < set(label.args)
+            and not is_opaque(label)
+        )
+    return (
+        term.function == label
+        and all(isinstance(x, Sym | Index) for x in term.args)
+        and not is_opaque(term)
+    )
+
+
 class Names:
     def __init__(self, values: dict[Term, Term] | None = None) -> None:
         self.values = values or {}
@@ -19,6 +34,8 @@ class Names:
         if term in self.values:
             return self.values[term]
         for label, value in self.values.items():
+            if isinstance(term, Apply) and _is_mere_dependence(term, label):
+                return value
             if isinstance(label, Apply | Index) and (found := self._instance(label, value, term)):
                 return found
         if isinstance(term, Bind):

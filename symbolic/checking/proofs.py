@@ -10,19 +10,20 @@ from symbolic.numeric.comparing import is_estimated
 from symbolic.terms.nodes import INFINITY, And, Bind, Rel, Term
 
 Givens = tuple[Term, ...]
-WORK = 200_000
+# The kernel's units of work, each of about 20 microseconds. A long statement gets more.
+GLANCE, SEARCH = 250, 15_000
 
 
 @contextmanager
-def _attempt(budget: Budget) -> Iterator[None]:
+def _attempt(statement: Term, budget: Budget, work: int = SEARCH) -> Iterator[None]:
     """A search that fails must leave time for the numerical test."""
-    with suppress(Refusal, Exhausted), limited(WORK, budget.seconds / 3):
+    with suppress(Refusal, Exhausted), limited(work + len(statement.key) // 3, budget.seconds / 3):
         yield
 
 
-def is_algebra(statement: Term, givens: Givens, budget: Budget) -> bool:
+def is_algebra(statement: Term, givens: Givens, budget: Budget, work: int = SEARCH) -> bool:
     """Whether the kernel sees it at once, with no search."""
-    with _attempt(budget):
+    with _attempt(statement, budget, work):
         return Theorem(givens, Algebra(statement)).statement == statement
     return False
 
@@ -30,7 +31,7 @@ def is_algebra(statement: Term, givens: Givens, budget: Budget) -> bool:
 def is_proved(statement: Term, givens: Givens, budget: Budget) -> bool:
     from symbolic.proof import prove
 
-    with _attempt(budget):
+    with _attempt(statement, budget):
         return prove(statement, givens).statement == statement
     return False
 
@@ -43,7 +44,7 @@ def is_proved_in_closed_form(statement: Term, givens: Givens, budget: Budget) ->
     from symbolic.proof.tools import chain, flipped
     from symbolic.tactics import CannotDerive, closed_form
 
-    with _attempt(budget), suppress(CannotDerive, Unproved):
+    with _attempt(statement, budget), suppress(CannotDerive, Unproved):
         before = [closed_form(statement.left, givens)] if _has_total(statement.left) else []
         after = [closed_form(statement.right, givens)] if _has_total(statement.right) else []
         left = before[0].right if before else statement.left
@@ -61,7 +62,7 @@ def worked_out(statement: Term, givens: Givens, budget: Budget) -> Term:
         return statement.map(lambda part: worked_out(part, givens, budget))
     from symbolic.tactics import CannotDerive, closed_form
 
-    with _attempt(budget), suppress(CannotDerive):
+    with _attempt(statement, budget), suppress(CannotDerive):
         if "'integral'" in statement.key or INFINITY.key in statement.key:
             statement = closed_form(statement, givens).right
         return Facts.of(givens).normal(statement)
@@ -76,7 +77,7 @@ def _has_total(term: Term) -> bool:
 
 def remainder(statement: Term, givens: Givens, budget: Budget) -> Term | None:
     """What is left of the difference of two sides once their shared terms have cancelled."""
-    with _attempt(budget):
+    with _attempt(statement, budget):
         if isinstance(statement, Rel):
             return Facts.of(givens).normal(statement.left - statement.right)
     return None

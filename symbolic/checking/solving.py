@@ -8,7 +8,23 @@ from symbolic.checking.verdict import Verdict
 from symbolic.numeric.sampling import space_of
 from symbolic.syntax import Chain
 from symbolic.terms import binding
-from symbolic.terms.nodes import ZERO, And, At, Bind, Index, Member, Pow, Range, Rel, Sym, Term
+from symbolic.terms.nodes import (
+    ZERO,
+    And,
+    At,
+    Bind,
+    Call,
+    Div,
+    Index,
+    Member,
+    Neg,
+    Or,
+    Pow,
+    Range,
+    Rel,
+    Sym,
+    Term,
+)
 from symbolic.terms.outcomes import Status
 
 
@@ -17,7 +33,12 @@ class Equations:
         self.givens, self.seconds = givens, seconds
         self.known: list[Term] = []  # since the last wrong one
         self.varied: set[Term] = set()  # where a derivative has been set to zero
+        self.subjects: set[str] = set()  # the symbols that they are about
         self.has_stepped = False
+
+    def assume(self, equation: Term, about: frozenset[str]) -> None:
+        self.known.append(equation)
+        self.subjects |= about
 
     @property
     def free(self) -> frozenset[str]:
@@ -34,7 +55,8 @@ class Equations:
         if varied and not chain.connective:
             self.varied |= varied
             return True
-        if self.known and (self.has_stepped or chain.connective or not self._widens(statement)):
+        goes_on = self.known and not statement.free.isdisjoint(self.subjects)
+        if goes_on and (self.has_stepped or chain.connective or not self._widens(statement)):
             return False
         return bool(later[0].connective) or _is_solved_in(later, statement)
 
@@ -44,7 +66,7 @@ class Equations:
         new = plan.ancestors(statement.free) - plan.ancestors(self.free) - plan.solved
         return bool(new & And(self.givens).free) and statement.op == "="
 
-    def step(self, statement: Rel, givens: Givens, chain: Chain) -> Verdict:
+    def step(self, statement: Term, givens: Givens, chain: Chain) -> Verdict:
         """It follows from the last equation, or else from all of them, at every index."""
         self.has_stepped = True
         op = chain.connective.op if chain.connective else "implies"
@@ -74,11 +96,20 @@ class Equations:
         return binding.replace(label, head, Sym(found[0]))
 
 
+def subject(term: Term) -> Term:
+    """What stands inside a fixed power, a logarithm or a reciprocal."""
+    match term:
+        case Pow(inner, fixed) | Div(fixed, inner) if not fixed.free:
+            return subject(inner)
+        case Call("ln" | "sqrt", (inner,)) | Neg(inner):
+            return subject(inner)
+    return term
+
+
 def _head(term: Term) -> Term:
     """The symbol in x_k or in sigma^2."""
-    if isinstance(term, Index) or isinstance(term, Pow) and not term.exponent.free:
-        return _head(term.children[0])
-    return term
+    term = subject(term)
+    return term.base if isinstance(term, Index) else term
 
 
 def _varied(chain: Chain) -> set[Term]:
@@ -91,7 +122,8 @@ def _varied(chain: Chain) -> set[Term]:
 
 
 def _is_solved_in(later: Sequence[Chain], statement: Rel) -> bool:
-    ends = (_head(x.term) for c in later for x in (c.members[0], c.members[-1]) if x.term)
+    terms = (x.term for c in later for x in (c.members[0], c.members[-1]) if x.term)
+    ends = (_head(x.parts[0].children[0] if isinstance(x, Or) else x) for x in terms)
     return any(isinstance(x, Sym) and x.name.startswith(tuple(statement.free)) for x in ends)
 
 

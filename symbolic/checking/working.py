@@ -88,7 +88,7 @@ class Working(Rendered):
                 last = None
                 continue
             reason = (_note(link),)
-            if link.role == STEP and last:
+            if link.role == STEP and last and link.relation != "implies":
                 line = Line(
                     "implies", Rel(link.relation, link.left, link.term), reason, link.status
                 )

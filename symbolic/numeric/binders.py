@@ -9,7 +9,7 @@ from flint import arb, fmpq
 
 from symbolic.numeric import breaks
 from symbolic.numeric.calculus import limit, slope
-from symbolic.numeric.compiler import Closure, Compiler, Values, failing, weight
+from symbolic.numeric.compiler import Closure, Compiler, Values, compiled, failing, weight
 from symbolic.numeric.failures import Exhausted, NoValue, Undefined, Unevaluated
 from symbolic.numeric.functions import exp, larger, ln, smaller
 from symbolic.numeric.integrals import bound, integral
@@ -22,6 +22,7 @@ from symbolic.numeric.numbers import (
     floor,
     ordinary,
     sign,
+    size,
     trimmed,
     whole,
 )
@@ -34,6 +35,7 @@ from symbolic.numeric.work import spend, steps_left
 from symbolic.terms.binding import fresh
 from symbolic.terms.nodes import (
     INFINITY,
+    Add,
     Apply,
     At,
     Bind,
@@ -41,8 +43,11 @@ from symbolic.terms.nodes import (
     Cases,
     Choices,
     Counts,
+    Div,
     Index,
     Interval,
+    Mul,
+    Pow,
     Range,
     Sample,
     Simplex,
@@ -139,6 +144,10 @@ def _over_range(compiler: Compiler, term: Bind, domain: Range) -> Closure:
             if high - low < LONGEST and (high - low) * cost < steps_left():
                 return _fold(real, op, map(f, map(fmpq, range(low, high + 1))))
             if cheap and real is arb and op in ("sum", "product") and high - low < 1 << 200:
+                if op == "sum" and low >= 0 and _is_positive(term.body, term.variable, values):
+                    last = f(fmpq(high))
+                    if isinstance(last, Huge) or size(last) > 2 * MOST_EXACT:
+                        return Huge(1, last.least if isinstance(last, Huge) else size(last) / 2)
                 return _enclosed(op, f, low, high)
         elif op == "sum":
             return endless(values, f, low, high)
@@ -147,6 +156,18 @@ def _over_range(compiler: Compiler, term: Bind, domain: Range) -> Closure:
         raise Unevaluated(f"a {op} has too many terms")
 
     return total
+
+
+def _is_positive(term: Term, k: Term, values: Values) -> bool:
+    """Whether it is plainly not negative for any k >= 0."""
+    match term:
+        case _ if k.free.isdisjoint(term.free):
+            return sign(compiled(term)(values)) >= 0
+        case Pow(base, _):
+            return _is_positive(base, k, values)
+        case Add() | Mul() | Div() | Call("factorial" | "gamma" | "sqrt"):
+            return all(_is_positive(part, k, values) for part in term.children)
+    return term == k or isinstance(term, Call) and term.name in ("exp", "abs")
 
 
 def _mirrored(f: Function, side: int) -> Function:
@@ -175,7 +196,7 @@ def _enclosed(op: str, f: Function, low: int, high: int) -> Number:
     return total if op == "sum" else exp(arb, total)
 
 
-def _size(x: Number, least: int = 1) -> int:
+def _length(x: Number, least: int = 1) -> int:
     if (n := whole(x)) is None or n < least:
         raise Undefined(f"a size must be a whole number, at least {least}")
     if n > LARGEST_VECTOR:
@@ -193,7 +214,7 @@ def _over_counts(compiler: Compiler, term: Bind, domain: Counts) -> Closure:
     body, size, total = bound(compiler, term), *map(compiler.number, domain.children)
 
     def summed(values: Values) -> Number:
-        k, n, f = _size(size(values)), whole(total(values)), body(values)
+        k, n, f = _length(size(values)), whole(total(values)), body(values)
         if n is None or n < 0:
             return ZERO
         if n > LONGEST or math.comb(n + k - 1, k - 1) * weight(term.body) > steps_left():
@@ -208,7 +229,7 @@ def _over_simplex(compiler: Compiler, term: Bind, domain: Simplex) -> Closure:
     body, size, total = bound(compiler, term), *map(compiler.number, domain.children)
 
     def integrated(values: Values) -> Number:
-        k, r, f = _size(size(values)), total(values), body(values)
+        k, r, f = _length(size(values)), total(values), body(values)
         if sign(r) <= 0:
             return ZERO
 
@@ -240,7 +261,7 @@ def _expectation(compiler: Compiler, term: Bind, length: Term, law: Bind) -> Clo
     average = Compiler(real).number(weighted)
 
     def expected(values: Values) -> Number:
-        n, f = _size(size(values), 0), body(values)
+        n, f = _length(size(values), 0), body(values)
 
         def mean(of: Function) -> Number:
             function = Vector(lambda at: of(fmpq(at[0]) if type(at[0]) is int else at[0]))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from fractions import Fraction
 from itertools import combinations, pairwise
 
 from flint import ctx, fmpq
@@ -100,7 +101,13 @@ def is_linear(term: Term, name: str) -> bool:
 
 def landmarks(term: Term) -> list[fmpq]:
     """The numbers in it, with both signs: a narrow feature most likely lies at one of them."""
-    values = dict.fromkeys(part.value for part in term.walk() if isinstance(part, Num))
+    values: dict[Fraction, None] = {}
+    for part in term.walk():
+        match part:
+            case Num(x):
+                values[x] = None
+            case Pow(Num(x), Num(n) | Neg(Num(n))) if 0 < x <= 10 and n <= 300:
+                values |= {x ** int(n): None, x ** -int(n): None}
     return [s * fmpq(x.numerator, x.denominator) for x in list(values)[:8] for s in (1, -1)]
 
 

@@ -13,7 +13,7 @@ from symbolic.numeric.compiler import Values
 from symbolic.numeric.failures import Diverges, NoValue, OutsideDomain, Undefined
 from symbolic.numeric.hiding import hidden_bits
 from symbolic.numeric.numbers import Real
-from symbolic.numeric.probing import at_breaks
+from symbolic.numeric.probing import MOST_BREAKS, at_breaks, break_terms, nudged
 from symbolic.numeric.sampling import MILD_POINTS, Space, space_of
 from symbolic.numeric.tolerances import CLOSED, ESTIMATED, HIGHEST
 from symbolic.numeric.values import outward, shown, watched
@@ -128,8 +128,10 @@ class _Examination:
         statement, space = self.statement, self.space
         count = effort if statement.free else MILD_POINTS
         count = min(count, COSTLY_POINTS) if effort == FULL and is_estimated(statement) else count
-        breaks = at_breaks(statement, space, self.budget) if effort >= FULL else ()
-        special = ((_Kind.BREAK, values) for values in breaks)
+        breaks = break_terms(statement) if effort >= FULL else []
+        if len(breaks) > MOST_BREAKS:
+            self.doubt = "it has too many breaks to visit"
+        special = ((_Kind.BREAK, values) for values in at_breaks(breaks, space, self.budget))
         for number, values in space.points(count):
             if number >= MILD_POINTS:
                 yield from special
@@ -196,11 +198,28 @@ class _Examination:
             gap = None if reading.gap is None else -outward(reading.gap)
         return Finding(Status.REFUTED, self.held, point, left, right, gap=gap)
 
+    def _in_a_region(self) -> tuple[Values, Reading] | None:
+        """A pole that is no mere edge: one of most points, or one that a nudge does not escape."""
+        statement, poles = self.statement, self.poles
+        if len(poles) > 2 * self.held and (len(poles) > 8 or not statement.free):
+            return poles[0]
+        if not self.space.plan.ancestors(statement.free) <= set(self.space.scalars):
+            return None
+        test = tester(statement)
+        for pole in poles[:6]:
+            with self.budget.share(STEPS_FOR_EACH_POINT) as part:
+                around = nudged(pole[0], self.space, part)
+                with working(part, CLOSED):
+                    match list(map(test, around)):
+                        case [Reading(_, left, Undefined()), Reading(Outcome.HOLDS)]:
+                            if not isinstance(left, NoValue):
+                                return pole
+        return None
+
     def _summary(self, enough: int) -> Finding:
-        # A pole may sit at an edge. A side that has one at most points is undefined on a region.
-        if len(self.poles) > 2 * self.held and (len(self.poles) > 8 or not self.statement.free):
-            with working(Budget(self.budget.steps + STEPS_FOR_EACH_POINT), CLOSED):
-                if finding := self._refutation(*self.poles[0]):
+        if pole := self._in_a_region():
+            with working(Budget(max(0, self.budget.steps) + STEPS_FOR_EACH_POINT), CLOSED):
+                if finding := self._refutation(*pole):
                     return finding
         is_enough = self.held >= min(enough, (self.seen + 1) // 2) > 0
         if is_enough and self.unknown <= self.held and not self.doubt:

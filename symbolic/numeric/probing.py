@@ -31,7 +31,7 @@ from symbolic.terms.nodes import (
     Term,
 )
 
-MOST_BREAKS = 12
+MOST_BREAKS = 40
 MOST_MEETINGS = 100
 STEPS = 30_000
 # Where a break is looked for along one symbol.
@@ -63,7 +63,8 @@ def at_ends(term: Term) -> Iterator[Term]:
             yield from (body_at(part, end) for end in ends)
 
 
-def _break_terms(statement: Term) -> list[Term]:
+def break_terms(statement: Term) -> list[Term]:
+    """The terms at whose zeros a side may change its formula."""
     found: list[Term] = []
     for side in sides(statement):
         for term in at_ends(side):
@@ -81,7 +82,7 @@ def _break_terms(statement: Term) -> list[Term]:
                     case Call("binomial", (top, bottom)) if _is_far(top) or _is_far(bottom):
                         found.append(top - bottom)
     usable = [x for x in found if x.free and x.free <= statement.free and not is_estimated(x)]
-    return list(dict.fromkeys(usable))[:MOST_BREAKS]
+    return list(dict.fromkeys(usable))
 
 
 def _is_far(term: Term) -> bool:
@@ -90,10 +91,10 @@ def _is_far(term: Term) -> bool:
     return isinstance(term, Pow) and not term.free
 
 
-def at_breaks(statement: Term, space: Space, budget: Budget) -> Iterator[Values]:
+def at_breaks(terms: list[Term], space: Space, budget: Budget) -> Iterator[Values]:
     """Points on each break and on both its sides, then where the breaks of several symbols meet."""
     crossed: dict[str, dict[fmpq, None]] = {}
-    for term in _break_terms(statement):
+    for term in terms[:MOST_BREAKS]:
         behind = space.plan.ancestors(term.free)
         for name in [name for name in space.free if name in behind][:4]:
             is_whole, tried = name in space.plan.whole | space.counters, set()
@@ -111,6 +112,15 @@ def at_breaks(statement: Term, space: Space, budget: Budget) -> Iterator[Values]
         for meeting in islice(product(*crossed.values()), MOST_MEETINGS):
             if found := space.pinned(0, dict(zip(crossed, meeting, strict=True)), budget):
                 yield found
+
+
+def nudged(values: Values, space: Space, budget: Budget) -> list[Values]:
+    """Two points with the same whole numbers: one very near to this, and an ordinary one."""
+    pins = {name: values[name] for name in space.free if type(values[name]) is fmpq}
+    kept = {name: x for name, x in pins.items() if name in space.plan.whole | space.counters}
+    near = {name: x + fmpq(3**i, 10**70) for i, (name, x) in enumerate(pins.items())} | kept
+    found = (space.pinned(0, chosen, budget) for chosen in (near, kept))
+    return [point for point in found if point] if near != kept else []
 
 
 def _crossings(term: Term, space: Space, name: str, number: int) -> list[fmpq]:

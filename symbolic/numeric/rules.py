@@ -123,6 +123,15 @@ def _solving(gap: Term) -> Narrow:
     return narrow
 
 
+def _enclosure(g: Function, x: fmpq) -> list[Number]:
+    """A ball around x across which g is certain to change its sign, if there is a narrow one."""
+    for lost in 24, 48, ctx.prec // 3:
+        radius = abs(x) / 2 ** (ctx.prec - lost)
+        if g(x - radius) * g(x + radius) < 0:
+            return [arb(x, 2 * radius)]
+    return []
+
+
 def zeros(g: Function, box: Box) -> list[Number]:
     """Where g vanishes within the box: as a rational if it is one, else as a narrow ball."""
     low, high = (
@@ -136,7 +145,7 @@ def zeros(g: Function, box: Box) -> list[Number]:
             if is_zero(g(short := fmpq(near.numerator, near.denominator))):
                 found.append(short)
             elif abs(g(x)) * 2 ** (ctx.prec // 2) < 1 + abs(g(x + abs(x) / 2**20)):
-                found.append(arb(x, arb(x).abs_upper() / 2 ** (ctx.prec - 24)))
+                found += _enclosure(g, x)
     if not (found := [x for x in found if box.allows(x)]):
         raise Impossible("an equation has no solution here")
     return found

@@ -29,7 +29,7 @@ UNIFORM = dict(enumerate(OPENING)) | dict(enumerate((*EXTREME, Style.HUGE), MILD
 ROOMY = [number for number, style in UNIFORM.items() if style in (Style.WIDE, Style.HUGE)][:2]
 ATTEMPTS = 24
 STEPS_FOR_A_POINT = 150_000
-PATIENCE = 60_000
+PATIENCE = 150_000
 
 
 class Space:
@@ -70,12 +70,13 @@ class Space:
         return self._find(number)[0]
 
     def _find(self, number: int) -> tuple[Values | None, float]:
-        """The point, and the steps so far that went on points which were not found."""
+        """The point, and the steps that the search has taken so far. A miss counts for more."""
         if number not in self._found:
-            wasted, budget = self._find(number - 1)[1] if number else 0, Budget(STEPS_FOR_A_POINT)
-            values = self._search(number, {}, ATTEMPTS if wasted < PATIENCE else 2, budget)
-            wasted += (values is None) * (STEPS_FOR_A_POINT - budget.steps)
-            self._found[number] = values, wasted
+            spent, budget = self._find(number - 1)[1] if number else 0, Budget(STEPS_FOR_A_POINT)
+            attempts = ATTEMPTS if spent < PATIENCE else 2 if spent < 2 * PATIENCE else 0
+            values = self._search(number, {}, attempts, budget)
+            spent += (STEPS_FOR_A_POINT - budget.steps) * (1 if values else 2)
+            self._found[number] = values, spent
         return self._found[number]
 
     def points(self, count: int) -> Iterator[tuple[int, Values]]:
