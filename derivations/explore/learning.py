@@ -215,15 +215,14 @@ def learn(
     seen, missing = tally(data)
     if hasattr(prior, "items"):
         prior = {cleaned(label): a for label, a in prior.items()}
-    if categories is None and success is None:
-        categories = prior if isinstance(prior, Mapping) else None
-    if success is not None and categories is not None:
-        raise BadInput("Give either success or categories, not both.")
+        categories = prior if categories is None and success is None else categories
     declared = getattr(getattr(data, "dtype", None), "categories", ())
     possible = [*dict.fromkeys([*map(cleaned, declared), *seen])]
-
     if categories is not None:
+        if success is not None:
+            raise BadInput("Give either success or categories, not both.")
         possible = _listed_categories(categories)
+        prior = _prior(prior, possible)  # a list follows their order
 
     if success is not None:
         labels = _against_the_rest(cleaned(success), possible)
@@ -231,8 +230,6 @@ def learn(
     elif (meaning := sides(possible)) is not None:
         named = {is_success: label for label, is_success in reversed(meaning.items())}
         labels = [named.get(True, "success"), named.get(False, "failure")]
-        if categories is not None and not isinstance(prior, Mapping):  # it follows their order
-            prior = _prior(prior, possible)
         start = CoinBelief(dict.fromkeys(labels, 0), _prior(prior, labels))
     else:
         labels = _categories(possible, len(declared) > 0) if categories is None else possible

@@ -146,16 +146,14 @@ def _summit(likelihood: Distribution, size: int) -> tuple[list[float], View]:
     (knots, log), support = likelihood.grid, likelihood.support
     # Far out, rounding in the gamma function puts ripples on a curve that only levels off.
     is_ripple = support.reach < FARTHEST and log[-1] > log.max() - 1e-4 * size > -np.inf
-    best = [mode for mode in likelihood.modes if np.isfinite(mode)]
+    has_none = likelihood.poles or (is_ripple and np.isinf(support.high))
+    best = [] if has_none else [mode for mode in likelihood.modes if np.isfinite(mode)]
     near = knots[log > log.max() - 8]
-    if likelihood.poles or (is_ripple and np.isinf(support.high)):
-        best = []
     if best:
         near = near[abs(near) < 10 * (1 + max(map(abs, best)))]
     elif likelihood.poles or abs(near).max() > LARGEST / 10:
-        near = np.clip(
-            np.clip(0, support.low, support.high) + np.array([-10, 10]), support.low, support.high
-        )
+        ends = support.low, support.high
+        near = (np.clip(0, *ends) + np.array([-10, 10])).clip(*ends)
     return best, likelihood.framed(near[0], near[-1])
 
 

@@ -26,6 +26,11 @@ def test_it_runs_without_a_warning_and_shows_what_is_stored(path):
     assert fresh == kinds(nbformat.read(path, as_version=4))
 
 
+def test_the_numbers_of_the_course_are_on_show():
+    shown = NOTEBOOKS[1].read_text(encoding="utf-8")
+    assert "= 0.68726" in shown and r"\\frac{11}{12}" in shown
+
+
 @each_notebook
 def test_it_reads_well_without_being_run(path):
     text = path.read_text(encoding="utf-8")
