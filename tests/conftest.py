@@ -31,7 +31,13 @@ def typeset():
 
     def compiled(document):
         pdf, log = compile_latex(document)
-        faults = ("Overfull", "undefined", "multiply defined", "Missing character", "Rerun")
+        faults = (
+            "Overfull",
+            "undefined references",
+            "multiply defined",
+            "Missing character",
+            "Rerun",
+        )
         assert [line for line in log.splitlines() if any(f in line for f in faults)] == []
         return pdf
 

@@ -173,7 +173,7 @@ class Facts:
         return self.remember(term.key, lambda: normal.unreduced(self, term))
 
     def poly(self, term: Term) -> Poly:
-        return self.remember(("poly", term.key), lambda: self.ring.reduce(self.raw(term)))
+        return self.remember(("poly", term.key), lambda: normal.reduced(self, term))
 
     def canonical(self, term: Term) -> Term:
         return self.remember(("term", term.key), lambda: self.named(self.poly(term)))

@@ -89,6 +89,19 @@ SINES: dict[Rational, Term] = {
 }
 
 
+def reduced(facts: Facts, term: Term) -> Poly:
+    poly = facts.ring.reduce(facts.raw(term))
+    if "'cos'" not in term.key and "'sin'" not in term.key:
+        return poly
+    parts = [{monomial: c} for monomial, c in poly.items()]
+    for n, monomial in enumerate(poly):
+        for base, e in monomial:  # cos^2 = 1 - sin^2
+            if isinstance(base, Call) and base.name == "cos" and isinstance(e, int) and e > 1:
+                sines = facts.raw((1 - call("sin", *base.args) ** 2) ** (e // 2))
+                parts[n] = facts.ring.times(parts[n], {((base, e % 2 - e),): 1}, sines)
+    return facts.ring.reduce(add(*parts))
+
+
 def unreduced(facts: Facts, term: Term) -> Poly:
     raw = facts.raw
     match term:

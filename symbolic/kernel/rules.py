@@ -171,8 +171,8 @@ class Symmetry(Rule):
     keeps_defined = True
 
     def conclude(self, facts: Facts) -> Term:
-        found = equation(outright(cite(facts, self.theorem)))
-        return Rel("=", found.right, found.left)
+        found = relation(outright(cite(facts, self.theorem)))
+        return Rel(found.op.translate(str.maketrans("<>", "><")), found.right, found.left)
 
 
 class Transitivity(Rule):

@@ -173,7 +173,7 @@ class _Scanner:
         elif token in (r"\sum", r"\prod", r"\int"):
             if style == DISPLAY:
                 return Box(0.8, 1.4, 0.9) if token == r"\int" else Box(1.45, 1.05, 0.55)
-            return Box(1.06 * scale)
+            return Box(1.06 * scale, 0.85 * scale, 0.3 * scale)
         usual = 0.85 if token.lstrip("\\")[:1].isupper() else 0.66
         return Box(_WIDTHS.get(token, usual) * scale, 0.75 * scale, 0.25 * scale)
 
@@ -218,7 +218,9 @@ def _fence(enclosed: list[Atom], style: int) -> tuple[Box, str]:
     inner = _beside(enclosed)
     reach = max(inner.height - _AXIS, inner.depth + _AXIS)
     size = next((name for extent, name in _FENCES if 1.8 * reach <= extent), r"\Bigg")
-    box = Box(min(0.35 + 0.4 * reach, 1.05) * _SCALE[style], inner.height, inner.depth)
+    half = next((extent for extent, name in _FENCES if name == size), 0) / 2
+    height, depth = max(inner.height, half + _AXIS), max(inner.depth, half - _AXIS)
+    box = Box(min(0.35 + 0.4 * reach, 1.05) * _SCALE[style], height, depth)
     opening = enclosed[0]
     opening.box, opening.text = box, (size and size + "l") + opening.text.removeprefix(r"\left")
     return box, size

@@ -213,6 +213,8 @@ def _moved_ends(old: list[Bind], new: list[Bind]) -> Iterator[Prose]:
             growth = was.low - now.low, now.high - was.high
             for end, terms in zip(("first", "last"), growth, strict=True):
                 moves.get(Facts.of(()).normal(terms), []).append(end)
+    if all(moves.values()) and len(gone) == len(come) == 1:
+        yield ("renumber the terms",)
     for verb, ends in ("bring in", moves[ONE]), ("take out", moves[-ONE]):
         if ends and not all(moves.values()):
             yield (
@@ -254,7 +256,11 @@ def _manner(before: Term, after: Term) -> Prose:
         return ("common denominator",)
     if isinstance(before, Add) and isinstance(after, Mul) and isinstance(after.factors[-1], Add):
         return ("factorise",)
-    return ("simplify",) if len(after.key) < len(before.key) else REARRANGE
+    return (
+        ("simplify",)
+        if _count(after, Term) <= _count(before, Term) and height(after) <= height(before)
+        else REARRANGE
+    )
 
 
 def _outside(term: Term) -> int:

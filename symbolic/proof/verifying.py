@@ -8,7 +8,6 @@ from symbolic.proof.saving import dumps, loads
 from symbolic.terms.nodes import ZERO, Add, Bind, Neg, Rel, Term
 from symbolic.terms.outcomes import Status
 
-POINTS = 4  # for each step
 MOST_WORK = 6e7  # enough for a double integral on each side
 
 
@@ -29,18 +28,19 @@ class Report:
         return next(worse, Status.PROVED if proved else Status.TESTED)
 
 
-def verify(derivation: Derivation) -> Report:
+def verify(derivation: Derivation, points: int = 4) -> Report:
+    """Each step is tested at this many points."""
     [replayed] = loads(dumps([derivation]))
 
     def tested(step: Step) -> Finding:
         statement, *givens = (
             exemplified(term, replayed.example) for term in (step.statement, *step.givens)
         )
-        found = examine(_balanced(statement), givens, POINTS, Budget(MOST_WORK))
+        found = examine(_balanced(statement), givens, points, Budget(MOST_WORK))
         if found.status == Status.UNDECIDED and step.converse:
             # Numbers that meet a line with a derivative in it are found through the next line.
             *others, above = givens
-            return examine(_balanced(above), [*others, statement], POINTS, Budget(MOST_WORK))
+            return examine(_balanced(above), [*others, statement], points, Budget(MOST_WORK))
         return found
 
     findings = tuple(map(tested, replayed.steps))
