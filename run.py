@@ -4,6 +4,7 @@
 python run.py show beta.variance    any `derive` command
 python run.py test                  the tests; further arguments go to pytest
 python run.py lint                  ruff, mypy and import-linter
+python run.py bench                 every benchmark, or those that you name: bench checking
 python run.py lab                   JupyterLab on the notebooks
 """
 
@@ -24,6 +25,7 @@ PYTHON = SCRIPTS / ("python.exe" if os.name == "nt" else "python")
 TASKS = {
     "test": ("dev", ["pytest -n auto"]),
     "lint": ("dev", ["ruff check", "ruff format --check", "mypy", "lint-imports"]),
+    "bench": ("bench", ["python benchmarks"]),
     "lab": ("notebooks", ["jupyter lab notebooks"]),
 }
 

@@ -242,7 +242,8 @@ def _pull_out_constant(facts: Facts, binder: Bind) -> tuple[Poly, Term | None]:
         return {}, None
     factor: Poly = {(): 1}
     if linear:
-        factor, kept = {(): coefficient}, [{(): 1}]
+        factor = {(): coefficient}
+        kept: list[Poly] = []
         for power in monomial:
             outside, inside = _separate(inner, (power,))
             if not is_improper(spell(outside)) and facts.holds(rel(spell(outside), "!=", 0)):

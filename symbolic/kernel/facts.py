@@ -299,7 +299,8 @@ class Facts:
         return self.remember(("special", atom), lambda: list(find()), meanwhile=[])
 
     def _at_indices_of(self, atom: Term, claim: Term) -> Iterator[Term]:
-        ranges, body = [], claim
+        ranges: list[Term] = []
+        body = claim
         while isinstance(body, Bind) and body.op == "all":
             variable = Sym(f"%{len(ranges)}?")
             ranges.append(Member(variable, body.domain))

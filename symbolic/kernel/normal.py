@@ -140,13 +140,13 @@ def unreduced(facts: Facts, term: Term) -> Poly:
             except (TypeError, ValueError) as error:
                 raise Refusal(f"{name} has the wrong arguments") from error
             return raw(formula)
-        case Cases((value, *values), (condition, *conditions)):
+        case Cases((first, *values), (condition, *conditions)):
             rest = Cases(tuple(values), tuple(conditions))
             chosen = call("indicator", condition)
             decided = number(facts.poly(chosen))
             if decided is not None:
-                return raw(value if decided else rest)
-            return raw(chosen * value + (1 - chosen) * rest)
+                return raw(first if decided else rest)
+            return raw(chosen * first + (1 - chosen) * rest)
     raise Refusal("this is not a real number that the kernel can work with")
 
 
@@ -183,7 +183,7 @@ def _power(facts: Facts, base: Term, exponent: Term) -> Poly:
 
 
 def _raised(facts: Facts, powers: Monomial, by: Exponent) -> Poly:
-    parts = []
+    parts: list[Poly] = []
     for base, exponent in powers:
         if isinstance(exponent, Term) or isinstance(by, Term):
             product = Mul((lift(exponent), lift(by)))
@@ -205,9 +205,10 @@ def _primes(value: Rational) -> Monomial:
 
 def _nonnegative_factors(facts: Facts, coefficient: Rational, monomial: Monomial) -> Monomial:
     """A product known to be >= 0, as powers of bases that are each >= 0."""
-    positive, weak = list(_primes(abs(coefficient))), []
-    doubtful: list[tuple[Term, Exponent]] = []
     sign = 1 if coefficient > 0 else -1
+    positive = list(_primes(sign * coefficient))
+    weak: list[tuple[Term, Exponent]] = []
+    doubtful: list[tuple[Term, Exponent]] = []
     for base, exponent in monomial:
         signs = facts.signs.of_base(base)
         if -1 in signs and isinstance(exponent, Term):
@@ -226,7 +227,8 @@ def _nonnegative_factors(facts: Facts, coefficient: Rational, monomial: Monomial
         (doubtful if -1 in signs else weak if 0 in signs else positive).append((base, exponent))
     if doubtful or sign < 0:
         # Only positive factors leave: beside a zero, the others could have either sign.
-        rest = facts.ring.times(constant(sign), *({(power,): 1} for power in doubtful + weak))
+        factors: list[Poly] = [{(power,): 1} for power in doubtful + weak]
+        rest = facts.ring.times(constant(sign), *factors)
         weak = [(facts.named(rest), 1)]
     return (*positive, *weak)
 

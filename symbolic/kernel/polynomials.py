@@ -10,9 +10,9 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from math import comb, floor, gcd, lcm
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, SupportsInt
 
-from flint import fmpq, fmpq_mpoly_ctx, fmpz
+from flint import fmpq, fmpq_mpoly_ctx
 
 from symbolic.kernel.refusal import Exhausted
 from symbolic.terms.nodes import ONE, ZERO, Add, Div, Mul, Neg, Num, Pow, Term, lift
@@ -72,7 +72,7 @@ def _rational(value: fmpq) -> Rational:
     return int(value.p) if value.q == 1 else Fraction(int(value.p), int(value.q))
 
 
-def _over(degree: fmpz, root: int) -> Rational:
+def _over(degree: SupportsInt, root: int) -> Rational:
     return int(degree) if root == 1 else Fraction(int(degree), root)
 
 
@@ -161,7 +161,8 @@ class Ring:
     def _whole_parts(self, monomial: Monomial) -> tuple[Rational, Monomial, dict[Term, int]]:
         """Take the whole powers of primes and compounds out of a monomial."""
         coefficient: Rational = 1
-        rest, wholes = dict(monomial), {}
+        rest = dict(monomial)
+        wholes: dict[Term, int] = {}
         for base, exponent in monomial:
             if isinstance(base, Num):
                 rest[base], n = self.split(base, exponent)

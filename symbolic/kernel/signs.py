@@ -190,12 +190,13 @@ class SignFinder:
         for monomial in waiting:
             if monomial not in seen and len(seen) < 40:
                 seen.add(monomial)
-                found = self.facts.remember(
-                    ("rows", monomial), lambda m=monomial: list(self._rows_about(m)), meanwhile=[]
-                )
+                found = self._known_rows(monomial)
                 rows += found
                 waiting += [other for row, _ in found for other in row]
         return rows
+
+    def _known_rows(self, monomial: Monomial) -> list[Row]:
+        return self.facts.remember(("rows", monomial), lambda: [*self._rows_about(monomial)], [])
 
     def _rows_about(self, monomial: Monomial) -> Iterator[Row]:
         itself: Poly = {monomial: 1}

@@ -1,6 +1,6 @@
 """The binomial and multinomial theorems, by induction."""
 
-from symbolic.proof import Derivation, cite, given, peel, result, shift, split
+from symbolic.proof import Derivation, given, peel, result, shift, split
 
 
 @result("Pascal's rule", name="Pascal's rule", id="binomial.pascal")

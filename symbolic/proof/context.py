@@ -211,7 +211,8 @@ class Context:
         goal = branches[-1].statement if shows is None else self.read(shows)
         extras = [branch.givens[len(self.stated) :] for branch in branches]
         conditions = tuple(extra[0] if len(extra) == 1 else And(extra) for extra in extras)
-        theorems, parts = [], []
+        theorems = []
+        parts: list[Prose | Derivation] = []
         with explained(None, self.stated):
             for condition, branch in zip(conditions, branches, strict=True):
                 if branch.theorem is None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from symbolic.kernel import Refusal, Theorem, rules
+from symbolic.present.page import Prose
 from symbolic.proof.citing import known
 from symbolic.proof.derivation import Claim, Derivation
 from symbolic.proof.errors import explained
@@ -33,7 +34,8 @@ class Induction:
 
     @staticmethod
     def begin(context: Context, statement: Term, on: str, start: int, for_all: str) -> Induction:
-        n, givens, ranged = Sym(symbol_name(on)), context.stated, ()
+        n, givens = Sym(symbol_name(on)), context.stated
+        ranged: Givens = ()
         if for_all:
             match context.read(for_all):
                 case Member(Sym() as r, domain) as member:
@@ -59,8 +61,8 @@ class Induction:
             if isinstance(statement, Bind):
                 rule = rules.Specialise(statement, statement.variable)
                 theorem = Theorem(self.context.stated, rule, [theorem])
-        every = (" and every ", statement.variable) if isinstance(statement, Bind) else ()
-        onward = ("If it holds for ", n, *every, ", then for ", n + 1, ":")
+        every: Prose = (" and every ", statement.variable) if isinstance(statement, Bind) else ()
+        onward: Prose = ("If it holds for ", n, *every, ", then for ", n + 1, ":")
         whole = self.context.proof(("For ", Rel("=", n, start), ":"), base, onward, step)
         claim = Claim(theorem.statement, theorem)
         return replace(whole, claims=(claim,), general=whole.general | n.free)

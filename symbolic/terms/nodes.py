@@ -117,7 +117,7 @@ NODES: dict[str, type[Term]] = {}
 
 
 @dataclass_transform(frozen_default=True, eq_default=False)
-def node(kind: type[Any]) -> Any:
+def node(kind: Any) -> Any:
     NODES[kind.__name__] = kind
     kind.__match_args__ = tuple(kind.__annotations__)
     return kind

@@ -39,7 +39,7 @@ RANGES = {
 }
 UNARY = ["exp", "ln", "sqrt", "abs", "sign", "floor", "gamma", "factorial", "digamma", "arctan"]
 UNARY += ["sin", "cos", "arcsin", "erf"]
-NUMBERS = [read(text) for text in "0 1 1 2 -1 3 1/2 -1/2 pi".split()]
+NUMBERS = [read(text) for text in ["0", "1", "1", "2", "-1", "3", "1/2", "-1/2", "pi"]]
 X, Y, N, C, T = map(Sym, "xyNct")
 
 
