@@ -1,13 +1,17 @@
 """Time `Model`, with its steps and proof, beside SymPy's bare answer, in one run.
 
 Each question starts from a new model, so its time includes reading the density, checking that
-its total is 1, and proving any lemma for the first time.
+its total is 1, and proving any lemma for the first time. Times are of the processor.
 """
 
+import resource
 import statistics
+import subprocess
+import sys
 import time
 from collections.abc import Callable
 from concurrent.futures import TimeoutError
+from functools import partial
 from typing import Any
 
 import sympy
@@ -48,11 +52,18 @@ def model_of(family: str) -> Model:
     return Model(density, "x", givens.split("; "))
 
 
-def ours(family: str, ask: str) -> float:
-    start = time.perf_counter()
+def timed(work: Callable[[], object]) -> float:
+    def clock() -> float:
+        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
+
+    start = clock()
+    work()
+    return clock() - start
+
+
+def ours(family: str, ask: str) -> None:
     derivation = getattr(model_of(family), ask)()
     assert all(step.status == "proved" for step in derivation.steps)
-    return time.perf_counter() - start
 
 
 def sympys(family: str, ask: str) -> float:
@@ -77,20 +88,18 @@ def sympys(family: str, ask: str) -> float:
         "variance": lambda: mean(x**2) - mean(x) ** 2,
         "entropy": lambda: mean(-sympy.expand_log(sympy.log(f))),
     }
-    start = time.perf_counter()
-    sympy.simplify(answers[ask]())
-    return time.perf_counter() - start
+    return timed(lambda: sympy.simplify(answers[ask]()))
 
 
-def main() -> None:
-    times: dict[str, list[float]] = {"Model": [], "SymPy": []}
+def beside_sympy() -> None:
+    times = {"Model": [timed(partial(ours, *question)) for question in questions()], "SymPy": []}
     with ProcessPool(1) as pool:
         for question in questions():
-            times["Model"].append(ours(*question))
             try:
-                times["SymPy"].append(pool.schedule(sympys, question, timeout=LIMIT).result())
+                seconds = pool.schedule(sympys, question, timeout=2 * LIMIT).result()
             except TimeoutError:
-                times["SymPy"].append(LIMIT)
+                seconds = LIMIT
+            times["SymPy"].append(min(seconds, LIMIT))
     print(f"{len(questions())} questions on {len(FAMILIES)} families")
     print(f"{'':8}{'median ms':>12}{'total s':>10}{'timed out':>11}")
     for name, seconds in times.items():
@@ -100,5 +109,27 @@ def main() -> None:
     print(f"{'ratio':8}{ratios[0]:12.1f}{ratios[1]:10.1f}")
 
 
+def by_interface() -> None:
+    """A moment of a Gaussian expands into as many integrals as its order, and one more."""
+
+    def run(*arguments: str) -> None:
+        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
+
+    def moment(centre: str, order: int) -> Any:
+        return Model(f"N(x | {centre}, v)", "x", ["v > 0"]).moment(order)
+
+    command = ("-m", "derivations", "solve", "N(x | m, v)", "--given", "v > 0", "--moment")
+    interfaces: dict[str, Callable[[int], object]] = {
+        "Python": lambda order: moment("a", order),
+        "notebook": lambda order: moment("b", order)._repr_markdown_(),
+        "command, cold": lambda order: run(*command, str(order)),
+        "import sympy": lambda order: run("-c", "import sympy"),
+    }
+    print(f"\n{'ms':16}{'E[x^2]':>10}{'E[x^20]':>10}")
+    for name, work in interfaces.items():
+        print(f"{name:16}" + "".join(f"{1000 * timed(partial(work, n)):10.0f}" for n in (2, 20)))
+
+
 if __name__ == "__main__":
-    main()
+    beside_sympy()
+    by_interface()

@@ -1,6 +1,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -75,7 +76,7 @@ def solve(
     is_handout = not (asks or orders or functions)
     if is_handout:
         asks = [*OF_THE_DENSITY, *OF_A_PARAMETER, *OF_A_PRIOR * (prior is not None)]
-    derivations, refusals = [], dict[str, list[str]]()
+    derivations, refusals = list["Derivation"](), dict[str, list[str]]()
     try:
         questions = list(_questions(model, asks, parameter, prior, is_handout))
     except CannotDerive as refusal:
@@ -84,7 +85,10 @@ def solve(
     questions += [(f"E[{g}]", partial(model.expectation, g)) for g in functions]
     for name, question in questions:
         try:
-            derivations.append(question())
+            derivation = question()
+            if any(derivation.id == earlier.id for earlier in derivations):
+                derivation = replace(derivation, id=f"{derivation.id}.{len(derivations) + 1}")
+            derivations.append(derivation)
         except CannotDerive as refusal:
             text = refusal.reason if is_handout else _with_steps(refusal)
             refusals.setdefault(text, []).append(name)

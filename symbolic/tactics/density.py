@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import combinations, pairwise
 
-from symbolic.kernel import Facts
+from symbolic.kernel import Facts, Refusal
 from symbolic.kernel.statements import is_improper
 from symbolic.present.page import Prose
 from symbolic.proof import Context, Derivation
@@ -17,15 +18,24 @@ from symbolic.syntax import plain
 from symbolic.tactics.closing import work_out
 from symbolic.tactics.forms import tidy, times
 from symbolic.tactics.pieces import breaks, resolved
-from symbolic.tactics.products import is_call, linear, product_of, sum_of, whole
+from symbolic.tactics.products import (
+    factored,
+    is_call,
+    linear,
+    polynomial,
+    product_of,
+    sum_of,
+    whole,
+)
 from symbolic.tactics.ranges import End, Span, span_of
-from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod
+from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod, named
 from symbolic.tactics.working import Part, Working, settled
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import (
     INTEGERS,
     ONE,
+    REALS,
     ZERO,
     And,
     Apply,
@@ -76,17 +86,38 @@ def is_piecewise(term: Term) -> bool:
 
 
 def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> None:
+    """Where the kernel does not see the sign, look for a point that is negative."""
     from symbolic.numeric import examine
+    from symbolic.numeric.words import said, spelled_point
 
     within = (*givens, Member(x, piece.span.domain))
-    claim = rel(piece.formula, ">=", 0)
-    if not Facts.of(within).holds(claim):
-        finding = examine(claim, within)
+    facts, claim = Facts.of(within), rel(piece.formula, ">=", 0)
+    if facts.holds(claim):
+        if facts.holds(rel(piece.formula, "<=", 0)):
+            raise CannotDerive(f"The {what} is zero throughout its range.")
+        return
+    for where in ((), *((rel(x, "=", dip),) for dip in _dips(facts, piece.formula, x))):
+        finding = examine(claim, within + where)
         if finding.status == Status.REFUTED:
+            at = f" At {spelled_point(point)}" if (point := finding.counterexample) else ""
+            value = f"{at} it {said(finding.left)}." * bool(at and finding.left is not None)
             raise CannotDerive(
                 f"The {what} is negative or undefined on part of its support, so no constant makes"
-                f" it a density. {finding.describe('it', 'the least that a density may be')}"
+                f" it a density.{value}"
             )
+
+
+def _dips(facts: Facts, formula: Term, x: Sym) -> Iterator[Term]:
+    """Points between the zeros of its factors, where a negative stretch may be too short to hit."""
+    with suppress(Refusal):
+        zeros = []
+        for base, _ in factored(facts, formula).powers:
+            match polynomial(facts, base, x):
+                case [c, b]:
+                    zeros.append(-c / b)
+                case [_, b, a]:
+                    yield -b / (2 * a)
+        yield from ((one + other) / 2 for one, other in combinations(zeros, 2))
 
 
 @dataclass(frozen=True)
@@ -101,13 +132,7 @@ class Density:
         span, others = span_of(x, givens)
         density = Density(without_definitions(formula, others), x, span, others)
         if span.is_discrete:
-            # That the typed range is not empty is slow to reason about, and not needed.
-            plainer = replace(
-                density,
-                givens=tuple(g for g in others if g != rel(span.ends[0], "<=", span.ends[1])),
-            )
-            wider = plainer._between_zeros()
-            return density if wider == span else replace(plainer, span=wider)
+            return replace(density, span=density._between_zeros())
         if not density.has_cases:
             return density
         pieces = density.pieces
@@ -118,37 +143,30 @@ class Density:
         return replace(density, formula=formula, span=Span(low, high))
 
     def _between_zeros(self) -> Span:
-        """An end that is infinite, or the greater or less of two, as one that a coefficient sets.
-
-        A binomial coefficient is zero beyond its range, so such an end changes no sum.
-        """
+        """A binomial coefficient is zero beyond its range, so it may set the ends of a sum."""
         facts, span, k = Facts.of(self.givens), self.span, self.x
-        coefficients = [part.children for part in self.formula.walk() if is_call(part, "binomial")]
-        for gap in [lower for _, lower in coefficients] + [
-            top - lower for top, lower in coefficients
-        ]:
-            line = linear(facts, gap, k) if k.name in gap.free else None
-            if not line or whole(line[1]) not in (1, -1) or span.choices:
-                continue
-            rises, end = whole(line[1]) == 1, tidy(facts, -line[0] / line[1])
-            old = span.low.value if rises else span.high.value
-            if "'oo'" in old.key:
-                outside = [rel(k, "<" if rises else ">", end), span.holding(k)]
-            elif (
-                is_call(old, "max", "min")
-                and len(others := [e for e in old.children if not facts.holds(rel(e, "=", end))])
-                == 1
-            ):
-                outside = [rel(k, "<" if rises else ">", others[0]), Member(k, INTEGERS)]
-            else:
-                continue
-            if Facts.of((*self.givens, *outside)).holds(rel(self.formula, "=", 0)):
-                span = (
-                    replace(span, low=End(end, True))
-                    if rises
-                    else replace(span, high=End(end, True))
-                )
+        pairs = [part.children for part in self.formula.walk() if is_call(part, "binomial")]
+        for gap in (*(lower for _, lower in pairs), *(top - lower for top, lower in pairs)):
+            line = linear(facts, gap, k)
+            if line and whole(line[1]) in (1, -1) and not span.choices:
+                end, is_low = End(tidy(facts, -line[0] / line[1]), True), whole(line[1]) == 1
+                if self._may_end_at(end.value, span, "<" if is_low else ">"):
+                    span = replace(span, low=end) if is_low else replace(span, high=end)
         return span
+
+    def _may_end_at(self, new: Term, span: Span, beyond: str) -> bool:
+        """Whether only zeros lie between it and an end that is infinite, or the tighter of two."""
+        facts, k, old = Facts.of(self.givens), self.x, span.ends[beyond == ">"]
+        if old in REALS.children:
+            between = [rel(k, beyond, new), span.holding(k)]
+        elif is_call(old, "max", "min"):
+            others = [end for end in old.children if not facts.holds(rel(end, "=", new))]
+            if len(others) != 1:
+                return False
+            between = [rel(k, beyond, others[0]), Member(k, INTEGERS)]
+        else:
+            return False
+        return Facts.of((*self.givens, *between)).holds(rel(self.formula, "=", 0))
 
     @property
     def symbols(self) -> frozenset[str]:
@@ -215,8 +233,12 @@ class Density:
     @cached_property
     def pieces(self) -> tuple[Piece, ...]:
         """The stretches on which a density given by cases has one formula, and is not zero."""
-        if not self.has_cases:
-            return (Piece(self.span, self.formula),)
+        return self.smooth_pieces() if self.has_cases else (Piece(self.span, self.formula),)
+
+    def smooth_pieces(self) -> tuple[Piece, ...]:
+        """The stretches between its corners."""
+        if self.span.is_discrete:
+            return self.pieces
         facts, span, x = Facts.of(self.givens), self.span, self.x
         points = [
             point
@@ -256,7 +278,7 @@ class Density:
     @cached_property
     def checked(self) -> Density:
         """The density itself, once its total is known to be one."""
-        from symbolic.numeric import examine
+        from symbolic.numeric import NoValue, examine
 
         givens, steps = self.context().givens, tuple[Step, ...]()
         try:
@@ -264,17 +286,19 @@ class Density:
             total, steps = working.line, tuple(working.steps)
             if Facts.of(working.givens).holds(rel(total, "=", 1)):
                 return self
-        except (NoMethod, Diverges):
-            total = self.mean_of(ONE)
+        except (NoMethod, Diverges) as refusal:
+            total, steps = self.mean_of(ONE), refusal.steps
         finding = examine(rel(total, "=", 1), givens)
         if finding.status == Status.TESTED:
             return self
         if finding.status != Status.REFUTED:
             raise CannotDerive(f"The total {plain(total)} could not be shown to be 1.", steps)
-        said = f"The total of this function is {plain(total)}, not 1."
+        said = f"The total of this function is {plain(total)}, not 1. Divide it by that."
         if is_improper(total):
             said = f"This is no density. {finding.describe('its total', 'that of a density')}"
-        raise CannotDerive(f"{said} Divide it by its total.", steps)
+        if isinstance(finding.left, NoValue):
+            said = f"This is no density: {named(total)} diverges. Is the support as you meant it?"
+        raise CannotDerive(said, steps)
 
     def page(
         self,

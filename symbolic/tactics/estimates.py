@@ -14,7 +14,7 @@ from symbolic.tactics.products import sum_of, summands
 from symbolic.tactics.refusals import NoMethod
 from symbolic.tactics.samples import Sample
 from symbolic.tactics.working import Part, Working
-from symbolic.terms.nodes import ONE, Add, Apply, Bind, Rel, Term, call
+from symbolic.terms.nodes import ONE, ZERO, Add, Apply, Bind, Rel, Term, call
 
 
 def _logarithm(sample: Sample, working: Working, value: Term) -> Working:
@@ -67,7 +67,9 @@ def estimate(sample: Sample, prior: Term | None = None) -> Derivation:
         *sample.confinement(),
         (f"The {subject} is",),
         logarithm,
-        ("Without the terms free of ", theta, ", that is ", Rel("=", label, kernel), "."),
+        ("Call that ", label, ".")
+        if rest == ZERO
+        else ("Without the terms free of ", theta, ", that is ", Rel("=", label, kernel), "."),
         *peak.parts,
         ("So the estimate is",),
         value,

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from symbolic.proof.tools import Givens
-from symbolic.tactics.forms import tidy
+from symbolic.tactics.forms import exponential, tidy
 from symbolic.tactics.integrals import Integral
 from symbolic.tactics.products import grouped, polynomial, power_of
 from symbolic.tactics.substitutions import POSITIVE
@@ -20,7 +20,7 @@ class Family:
     unbounded: int = 0  # how many of its first parameters may have either sign
 
 
-GAMMA = Family("gamma", ("a", "b"), lambda x, a, b: x ** (a - 1) * call("exp", -(b * x)), "Gam")
+GAMMA = Family("gamma", ("a", "b"), lambda x, a, b: x ** (a - 1) * exponential(-(b * x)), "Gam")
 BETA = Family("beta", ("a", "b"), lambda x, a, b: x ** (a - 1) * (1 - x) ** (b - 1), "Beta")
 GAUSSIAN = Family(
     "Gaussian", ("m", "v"), lambda x, m, v: call("exp", -((x - m) ** 2 / (2 * v))), "Normal", 1

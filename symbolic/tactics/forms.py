@@ -48,6 +48,7 @@ from symbolic.terms.nodes import (
     rel,
 )
 
+SHORT = 7
 LONG = 12  # a result of more symbols may be shorter term by term
 HALF = Fraction(1, 2)
 MIRRORED = {"<": ">", "<=": ">=", ">": "<", ">=": "<=", "!=": "!=", "=": "="}
@@ -69,6 +70,19 @@ def ordered_sum(terms: Iterable[Term]) -> Term:
     parts = list(summands(sum_of(terms)))
     first = next((n for n, part in enumerate(parts) if not isinstance(part, Neg)), 0)
     return sum_of(parts[first : first + 1] + parts[:first] + parts[first + 1 :])
+
+
+def exponential(exponent: Term) -> Term:
+    """A raised exponent has to be short, and free of fractions."""
+    is_plain = not any(isinstance(part, Div | Call | Bind) for part in exponent.walk())
+    if is_plain and size(exponent) <= SHORT and E.key not in exponent.key:
+        return folded(E**exponent)
+    return call("exp", exponent)
+
+
+def lightly(term: Term) -> Term:
+    """Only the arithmetic that one does in one's head."""
+    return folded(term.map(lightly))
 
 
 def times(*factors: Term) -> Term:
@@ -135,7 +149,7 @@ def neat(facts: Facts, term: Term) -> Term:
         case Add() if not any(isinstance(part, Call | Bind) for part in term.walk()):
             return min(tidy(facts, term), folded(term.map(lambda t: neat(facts, t))), key=size)
         case Call("exp", (exponent,)):
-            return folded(call("exp", tidy(facts, exponent)))
+            return exponential(tidy(facts, exponent))
         case Call("gamma", (argument,)) if argument.free:
             return _base(facts, call("gamma", facts.normal(argument)))
         case Call(name, args) if name in SPECIAL:
@@ -374,7 +388,7 @@ def written(facts: Facts, product: Product) -> Term:
     factors = sorted(_by_exponent(facts, powers), key=lambda factor: _factor_place(factor[1]))
     above = [lift(abs(coefficient.numerator)), *(f for below, f in factors if not below)]
     if exponent != ZERO:
-        above.append(E if exponent == ONE else call("exp", _exponent(facts, exponent)))
+        above.append(exponential(_exponent(facts, exponent)))
     below = [lift(coefficient.denominator), *(f for below, f in factors if below)]
     match above, below:
         case [_], [Num(unit), Pow(Add() as base, e)] if coefficient == unit == 1 and e.free:

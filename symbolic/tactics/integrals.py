@@ -210,7 +210,7 @@ class Integral:
             if high == ONE and (found := self._matched((x, BY_A), (1 - x, BY_B))):
                 (p, q), by = found
                 yield Kernel(beta_integral, by), {"a": p + 1, "b": q + 1}
-        elif high == INFINITY and self.outer.holds(rel(low, ">", 0)):
+        elif high == INFINITY and self.outer.holds(rel(low, ">=", 0)):
             if not (found := self._matched((x, BY_MINUS_A))):
                 return
             yield Kernel(kernels.power_tail, found[1]), {"a": -found[0][0] - 1, "c": low}

@@ -11,7 +11,7 @@ from symbolic.present.page import Cite, Prose
 from symbolic.present.tidy import tidy as folded
 from symbolic.proof import Derivation
 from symbolic.proof.tools import Givens, algebra, chain, inside
-from symbolic.tactics.forms import best, neat, size, tidy, times, written
+from symbolic.tactics.forms import best, lightly, neat, size, tidy, times, written
 from symbolic.tactics.products import factored, is_call, product_of, separated
 from symbolic.tactics.refusals import require_convergence
 from symbolic.tactics.working import Link, put
@@ -95,7 +95,10 @@ def evaluation(kernel: Kernel, values: Mapping[str, Term], binder: Bind, givens:
     found = put(general, values, givens)
     body = neat(Facts.of(inside(givens, binder)), body_at(_binder(found), binder.variable))
     standard = Bind(binder.op, binder.variable, binder.domain, body)
-    value = (best if kernel.by else neat)(facts, found.right)
+    if binder.op == "sum":  # as the lemma has it, so that the reader sees what was put in
+        value = lightly(found.right)
+    else:
+        value = (best if kernel.by else neat)(facts, found.right)
     links = algebra(givens, standard, found.left), found, algebra(givens, found.right, value)
     page = kernel.lemma()
     return Link(chain(givens, *links), kernel.why, (page,) if page.id else ())

@@ -8,6 +8,7 @@ from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import FirstDerivativeTest
 from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise, givens_inside
 from symbolic.kernel.statements import negation
+from symbolic.kernel.theorem import relation
 from symbolic.present.page import Prose
 from symbolic.proof import Context, prove
 from symbolic.proof.derivation import Claim, Display, Names, Step
@@ -29,7 +30,7 @@ from symbolic.tactics.products import (
     whole,
 )
 from symbolic.tactics.ranges import End, Span
-from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
+from symbolic.tactics.refusals import CannotDerive, Depends, Needs, NoMethod
 from symbolic.tactics.working import Working, put
 from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.nodes import (
@@ -129,14 +130,14 @@ class Maximiser:
         if len(critical) == 1:
             rest = product.over(self.facts, Product(powers=((critical[0][0], ONE),))).term
             if not (direction := sign(self.facts, rest)):
-                raise Needs(f"A maximum of the {self.what}", rel(rest, ">", 0), self.facts)
+                raise Depends(f"The maximum of the {self.what}", rel(rest, ">", 0), self.facts)
             factor, rest = direction * critical[0][0], direction * rest
             if is_call(critical[0][0], "sin", "cos") and (root := self._of_wave(critical[0][0])):
                 return root
             if root := self._of_binomial(factor, rest) or self._of_quadratic(factor, rest):
                 return root
         elif not critical:
-            raise Needs(f"A maximum of the {self.what}", rel(slope, "<", 0), self.facts)
+            raise Depends(f"The maximum of the {self.what}", rel(slope, "<", 0), self.facts)
         equation = plain(rel(slope, "=", 0))
         raise NoMethod(f"No single closed-form root of {equation} was found for {plain(x)}.")
 
@@ -220,7 +221,8 @@ class Maximiser:
     def _of_quadratic(self, factor: Term, rest: Term) -> _Root | None:
         match polynomial(self.facts, factor, self.x):
             case [c, b, a]:
-                self._require(rel(a, ">" if sign(self.outer, a) > 0 else "<", 0))
+                if not sign(self.outer, a):
+                    raise Depends(f"The maximum of the {self.what}", rel(a, "<", 0), self.outer)
                 self._require(rel(b**2 - 4 * a * c, ">", 0))
                 radical = call("sqrt", self.outer.normal(b**2 - 4 * a * c))
                 # The other root follows from their product, or else from their sum.
@@ -250,7 +252,8 @@ class Maximiser:
         theorem = self._nowhere_higher(root, sides)
         at_peak = substitute(self.label, {x.name: self.name})
         names = ((self.label, theorem.left), (at_peak, theorem.right))
-        step = Step(theorem.statement, self.within, ("the first-derivative test",), theorem, "<=")
+        why, op = ("the first-derivative test",), relation(theorem.statement).op
+        step = Step(theorem.statement, self.within, why, theorem, op)
         peak = Rel("=", self.name, point)
         signs: Prose
         if len(sides) == 2:
@@ -298,7 +301,9 @@ class Maximiser:
         renamed = derivative(substitute(function, {x.name: s}), s)
         throughout = Generalise(s, between, chain(there, algebra(there, renamed, each.left), each))
         compared = Theorem(givens, FirstDerivativeTest(Theorem(givens, throughout)))
-        low, high = (compared.right, compared.left)[:: 1 if op == "<" else -1]
-        compared = Theorem(givens, Algebra(rel(low, "<=", high)), [compared])
-        ends = algebra(givens, self.function, function), algebra(givens, high, top)
+        if op == "<":
+            compared = Theorem(
+                givens, Algebra(rel(compared.right, "<=", compared.left)), [compared]
+            )
+        ends = algebra(givens, self.function, function), algebra(givens, compared.right, top)
         return chain(givens, ends[0], compared, ends[1])

@@ -16,6 +16,7 @@ from symbolic.tactics.bayes import Posterior
 from symbolic.tactics.density import Density, without_definitions
 from symbolic.tactics.estimates import estimate
 from symbolic.tactics.modes import mode
+from symbolic.tactics.ranges import Span
 from symbolic.tactics.refusals import Needs, NoMethod
 from symbolic.tactics.samples import Sample
 from symbolic.terms.nodes import And, Member, Rel, Sym, Term
@@ -153,10 +154,10 @@ class Model:
     def _render(self, format: str) -> str:
         from symbolic.present import render
 
-        label = Density(self.density, self.variable, self._function.span, ()).label
-        return render(
-            [Page("model", "Model", self.givens, (Rel("=", label, self.density),))], format
-        )
+        label = Density(self.density, self.variable, Span(), self.givens).label
+        statement = Rel("=", label, self.density)
+        page = Page("model", "Model", self.givens, (statement,), claim=("The distribution is",))
+        return render([page], format)
 
     def __repr__(self) -> str:
         return self._render("text")

@@ -1,20 +1,22 @@
 """The mode: by the derivative for a density, and by the ratio of neighbours for a mass function."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-from symbolic.kernel import Facts, Theorem
+from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.rules import Algebra
 from symbolic.present.page import Prose
-from symbolic.proof import Context, Derivation
+from symbolic.proof import Context, Derivation, prove
 from symbolic.proof.derivation import Claim
 from symbolic.syntax import plain
 from symbolic.tactics.density import Density
 from symbolic.tactics.forms import best, tidy, times
 from symbolic.tactics.logarithms import log_of
 from symbolic.tactics.maxima import Maximiser, Peak, subscripted
+from symbolic.tactics.pieces import breaks
 from symbolic.tactics.products import factored, linear, polynomial, sign
 from symbolic.tactics.ranges import End, Span
-from symbolic.tactics.refusals import CannotDerive, Needs, NoMethod
+from symbolic.tactics.refusals import CannotDerive, Depends, Needs, NoMethod
 from symbolic.tactics.working import Part, Working, assuming, settled
 from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import And, Member, Rel, Sym, Term, call, rel
@@ -24,7 +26,7 @@ MOST_COMPARED = 50
 
 def mode(density: Density) -> Derivation:
     if density.span.is_discrete:
-        return _among_few(density) or _by_ratio(density)
+        return _among_few(density) or _at_a_corner(density) or _by_ratio(density)
     context = density.context()
     try:
         known, peak, parts = _by_slope(density, context)
@@ -110,7 +112,23 @@ def _among_few(density: Density) -> Derivation | None:
             parts: list[Part] = [("Compare the probabilities.",), *values]
             return _page(density, point, parts, claim, (", since",))
     if len(points) == 2:
-        raise Needs("The mode", rel(values[1].line, ">=", values[0].line), facts)
+        raise Depends("The mode", rel(values[1].line, ">=", values[0].line), facts)
+    return None
+
+
+def _at_a_corner(density: Density) -> Derivation | None:
+    k, context = density.x, density.context()
+    within = assuming(context, Member(k, density.span.domain))
+    facts = Facts.of(within.givens)
+    for point in breaks(facts, density.formula, k):
+        top, label = (substitute(t, {k.name: point}) for t in (density.formula, density.label))
+        with suppress(Refusal):
+            facts.require(Member(point, density.span.domain))
+            lower = Working(within.givens, density.formula, density.label, ((label, top),))
+            theorem = prove(rel(density.formula, "<=", top), within.givens)
+            lower.add(theorem, ("the cases on each side of ", point))
+            parts: list[Part] = [("Compare each probability with the one at the corner.",), lower]
+            return _page(density, point, parts, lower.claim(within), (", since",))
     return None
 
 

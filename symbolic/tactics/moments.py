@@ -11,9 +11,8 @@ from symbolic.proof.derivation import Step
 from symbolic.proof.tools import chain, inside, rewrite
 from symbolic.syntax import plain
 from symbolic.tactics.density import Density
-from symbolic.tactics.forms import best, ordered_sum, size, tidy, times
+from symbolic.tactics.forms import best, exponential, ordered_sum, size, times
 from symbolic.tactics.logarithms import log_of, slope_of
-from symbolic.tactics.pieces import breaks
 from symbolic.tactics.products import sum_of
 from symbolic.tactics.proposing import work_out_or_propose
 from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod
@@ -33,7 +32,6 @@ from symbolic.terms.nodes import (
     Term,
     call,
     derivative,
-    rel,
 )
 
 
@@ -93,7 +91,7 @@ def expectation(density: Density, function: Term, title: str) -> Derivation:
 
 def mgf(density: Density) -> Derivation:
     t = fresh("t", density.symbols | density.x.free)
-    function = call("exp", t * density.x)
+    function = exponential(t * density.x)
     context = density.context(t)
     is_open = t.name not in And(context.stated).free
 
@@ -166,22 +164,21 @@ def fisher(density: Density, theta: Sym) -> Derivation:
             f"The support depends on {plain(theta)}, so the model is not regular and has no Fisher"
             " information in the usual sense."
         )
-    scores, totals = [], []
-    for piece in density.pieces:
+    scores, totals = list[Part](), []
+    pieces = density.smooth_pieces()
+    for piece in pieces:
         within = (*context.givens, Member(x, piece.span.domain))
-        kinks = [] if density.span.is_discrete else breaks(Facts.of(within), piece.formula, x)
-        within += tuple(rel(x, "!=", point) for point in kinks)
         facts = Facts.of(within)
         score = Working(within, derivative(call("ln", piece.formula), theta), names=density.names())
         logarithm = log_of(facts, piece.formula)
         score.then(derivative(logarithm, theta), ("laws of logarithms",))
         score.then(slope_of(facts, logarithm, theta), ("differentiate",))
         score.then(min(score.line, best(facts, score.line), key=size))
-        square = tidy(facts, score.line**2) if kinks else score.line**2
-        scores += [score, *[Working(within, score.line**2).then(square)] * bool(kinks)]
-        totals.append(piece.span.total(x, times(square, piece.formula)))
+        scores += [("For ", piece.span.interior.holding(x), ":")] * (len(pieces) > 1)
+        scores.append(score)
+        totals.append(piece.span.total(x, times(score.line**2, piece.formula)))
     context, working = _worked(context, sum_of(totals), Apply(Sym("I"), (theta,)))
-    idea = ("The information is the mean square of the score, which is",)
+    idea = ("The information is the mean square of the score, the slope of the logarithm.",)
     parts: list[Part] = [idea, *scores, ("So",), working]
     page = density.page("Fisher information", context, parts, [working.claim(context)])
     return replace(page, general=theta.free)

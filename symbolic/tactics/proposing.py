@@ -21,7 +21,7 @@ from symbolic.terms.outcomes import Status
 
 MOST_SECONDS = 4
 PROBES = 2
-MOST_BYTES = 400 * 2**20
+MOST_BYTES = 350 * 2**20
 
 
 def work_out_or_propose(working: Working) -> Working:

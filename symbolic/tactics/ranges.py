@@ -11,7 +11,7 @@ from symbolic.kernel.statements import claims
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
 from symbolic.tactics.forms import MIRRORED, tidy
-from symbolic.tactics.products import linear, sign, whole
+from symbolic.tactics.products import is_call, linear, sign, whole
 from symbolic.terms.nodes import (
     INFINITY,
     INTEGERS,
@@ -150,7 +150,9 @@ def span_of(x: Sym, givens: Givens) -> tuple[Span, Givens]:
         except Refusal:
             advice = f"Give it as an interval, such as 0 < {plain(x)} < 1, or as a set of numbers."
             raise BadInput(f"{plain(claim)} is not a range for {plain(x)}. {advice}") from None
-    if span.is_finite:
+    if span.is_finite and not (
+        span.is_discrete and any(is_call(e, "max", "min") for e in span.ends)
+    ):
         ordered = Rel("<=" if span.is_discrete else "<", *span.ends)
         others += [ordered] * (not Facts.of(others).holds(ordered))
     return span, tuple(others)

@@ -51,6 +51,15 @@ class Needs(CannotDerive):
         self.reason = f"{subject} needs {plain(self.condition)}, which the givens do not say."
 
 
+class Depends(Needs):
+    """There may well be an answer either way, but not the same one."""
+
+    def name(self, subject: str) -> None:
+        self.reason = (
+            f"{subject} depends on whether {plain(self.condition)}, which the givens do not say."
+        )
+
+
 def named(total: Term) -> str:
     return f"the {total.op if isinstance(total, Bind) else 'term'} {plain(total)}"
 

@@ -62,9 +62,7 @@ class Sample:
     """`kernel` is the log-likelihood in the statistics, and `rest` is its part free of theta."""
 
     def __init__(self, density: Density, theta: Sym, prior: Term = ONE) -> None:
-        typed, density = density.formula, density.as_product()
-        if is_piecewise(density.formula) and density.formula == typed:
-            raise NoMethod("No method here handles the likelihood of these cases.")
+        density = density.as_product()
         self.density, self.theta = density, theta
         givens = tuple(given for given in density.givens if not is_definition(given))
         givens = relevant(givens, density.symbols | prior.free, never=["t"])
@@ -170,8 +168,8 @@ class Sample:
         for part, coefficients in by_part.items():
             if x.name in part.term.free:
                 raise NoMethod(
-                    f"The likelihood has no sufficient statistic for {plain(theta)}, because of"
-                    f" {plain(written(one, part))}, so no closed form was found."
+                    f"No closed form was found: {plain(written(one, part))} does not let the"
+                    f" likelihood be written in {plain(theta)} and a few statistics of the sample."
                 )
             if not part.powers:
                 rest.append(best(one, sum_of(coefficients)))

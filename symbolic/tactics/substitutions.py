@@ -8,7 +8,7 @@ from symbolic.present.page import Prose
 from symbolic.proof.tools import Givens, chain, inside
 from symbolic.tactics.forms import negated, tidy, written
 from symbolic.tactics.products import factored, separated, sign
-from symbolic.tactics.refusals import Needs
+from symbolic.tactics.refusals import Depends
 from symbolic.tactics.working import Link
 from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.nodes import (
@@ -81,7 +81,7 @@ class Changes:
         """`inverse` maps all of `source` onto `target`, and rises if `slope` is positive."""
         facts, x = Facts.of(self.givens), self.binder.variable
         if not (direction := sign(facts, slope)):
-            raise Needs("The change of variable", rel(slope, ">", 0), facts)
+            raise Depends("The change of variable", rel(slope, ">", 0), facts)
         ends = [
             limit
             if end == extreme or end in REALS.children or facts.holds(rel(end, "=", extreme))
@@ -104,5 +104,5 @@ class Changes:
 def magnitude(facts: Facts, term: Term) -> Term:
     """The term or its negation, whichever is positive."""
     if not (known := sign(facts, term)):
-        raise Needs("The change of variable", rel(term, "<", 0), facts)
+        raise Depends("The change of variable", rel(term, "<", 0), facts)
     return tidy(facts, term) if known > 0 else negated(tidy(facts, term))
