@@ -6,8 +6,9 @@ from pathlib import Path
 import click
 
 from derivations.cli.failure import Exit
-from symbolic.terms.outcomes import Status
+from symbolic.terms.outcomes import BadInput, Status
 
+MOST_BYTES = 400_000
 EXITS = {
     Status.REFUTED: Exit.REFUTED,
     Status.UNREADABLE: Exit.BAD_INPUT,
@@ -105,8 +106,12 @@ def check(
 
 
 def _text(path: Path) -> str:
-    from symbolic.checking.documents.macros import read_file
+    from symbolic.syntax.decoding import decoded
 
-    if str(path) == "-":
-        return click.get_text_stream("stdin", "utf-8-sig", errors="replace").read(10**6)
-    return read_file(path, str(path)).text
+    with click.open_file(path, "rb") as file:
+        data = file.read(MOST_BYTES + 1)
+    if len(data) > MOST_BYTES:
+        raise BadInput(f"{path} is too long for one working. For a document, use derive audit.")
+    if (text := decoded(data)) is None or "\0" in text:
+        raise BadInput(f"{path} is not a text file. Save it as UTF-8.")
+    return "\n".join(text.splitlines())

@@ -57,7 +57,8 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
             return Finding(Status.PROVED)
         if not costly and is_proved_in_closed_form(statement, givens, budget):
             return Finding(Status.PROVED)
-        finding = _by_remainder(statement, givens, budget) or finding
+        if finding.points:
+            finding = _by_remainder(statement, givens, budget) or finding
     return _unless_opaque(_unless_divergent(finding), statement)
 
 
@@ -93,7 +94,9 @@ def _by_remainder(statement: Term, givens: Givens, budget: Budget) -> Finding | 
         point = next(points(givens, [statement]), {})
         shown = {name: x for name, x in point.items() if name in statement.free}
         return Finding(
-            Status.REFUTED, counterexample=shown, reason=f"the two differ by {plain(rest)}"
+            Status.REFUTED,
+            counterexample=shown,
+            reason="the two differ, by too little to write down",
         )
     return None
 

@@ -198,10 +198,10 @@ class Follower:
             places = [0]
         if places and (left := terms[i := places[0]]) and (right := terms[i + 1]):
             if is_wrong:
-                self.equations.known.clear()
+                self.equations.forget()
             if chain.signs[i].op in SIGNS:
                 equation = Rel(chain.signs[i].op, left, last if equals else right)
-                self.equations.assume(equation, equation.free)
+                self.equations.assume(equation, equation.free, roles[i] == STEP and not is_wrong)
 
     def _is_new(self, label: Term, value: Term | None) -> bool:
         """Whether nothing has a claim on a leading name: no given, equation or use in its value."""

@@ -1,4 +1,4 @@
-"""What is probably wrong. A hint is given only once it has been checked to make the answer right."""
+"""What is probably wrong. An edit is suggested only if it was checked to make the answer right."""
 
 from collections.abc import Iterator
 from contextlib import suppress
@@ -46,14 +46,16 @@ def hint(claim: Rel, givens: Givens) -> Hint | None:
 
     if is_rounded(expected, answer, digits=2):
         return Hint("rounded", ("That is a rounded decimal: give the exact value.",))
+    if (ratio := _ratio(claim, givens, budget)) and is_right(mended := lift(ratio) * answer):
+        if ratio.numerator == 1:
+            return Hint("factor", (f"It is {ratio.denominator} times too large.",), mended)
+        return Hint("factor", ("The factor ", lift(ratio), " is missing."), mended)
     if len(answer.key) < LONGEST:
         for kind, opening, mended in islice(edits(answer, expected), MOST_EDITS):
             if budget.spent:
                 break
             if mended.free <= claim.free and is_right(mended):
                 return Hint(kind, (*opening, "Did you mean ", mended, "?"), mended)
-    if (factor := _ratio(claim, givens, budget)) and is_right(mended := factor * answer):
-        return Hint("factor", ("The factor ", factor, " is missing."), mended)
     known = And((expected, *givens)).free
     if givens or expected.free:
         for name in sorted(answer.free - known):
@@ -72,13 +74,15 @@ def _equality(left: Term, right: Term) -> Term:
     return Rel("=", left, right)
 
 
-def _ratio(claim: Rel, givens: Givens, budget: Budget) -> Term | None:
+def _ratio(claim: Rel, givens: Givens, budget: Budget) -> Fraction | None:
     """The short fraction that the two sides' ratio is at one point."""
+    if isinstance(claim.right, Tuple):
+        return None
     found = examine(claim, givens, 4, budget, arb)
     with suppress(TypeError, ArithmeticError, ValueError):
         ratio = Fraction(float(found.left) / float(found.right)).limit_denominator(24)
-        if claim.free and 0 < abs(ratio.numerator) < 25:
-            return lift(ratio)
+        if claim.free and 0 < ratio.numerator < 25 and ratio != 1:
+            return ratio
     return None
 
 

@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
+from flint import arb
+
 from symbolic.checking.deciding import SECONDS, allowance, decide
 from symbolic.checking.proofs import Givens, worked_out
 from symbolic.checking.proportion import CONSTANT, FACTOR, up_to
+from symbolic.checking.reports import symbol
 from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import RIGHT, Verdict
-from symbolic.numeric import Budget, Finding, witness
+from symbolic.numeric import Budget, Finding, examine, witness
 from symbolic.numeric.compiler import SIGNS
 from symbolic.numeric.plan import claims, peeled
 from symbolic.numeric.sampling import space_of
@@ -100,7 +103,7 @@ def _single(
         )
     claim = Rel(relation, left, right)
     finding = decide(claim, givens, budget)
-    verdict = _verdict(finding, relation, right, finding.describe(*names))
+    verdict = _verdict(finding, relation, right, finding.describe(*names, symbol))
     if finding.status is Status.REFUTED and relation == "=":
         return replace(verdict, claim=claim, givens=givens)
     return verdict
@@ -110,8 +113,9 @@ def _not_constant(finding: Finding, kind: str, variables: list[str]) -> str:
     if not finding.counterexample:
         return ""
     what = "ratio" if kind == FACTOR else "difference"
-    listed, primed = ", ".join(variables), ", ".join(f"{name}'" for name in variables)
-    return f"At {spelled_point(finding.counterexample)} the {what} of the two is not the same at {listed} as at {primed}."
+    listed, primed = (", ".join(symbol(name + mark) for name in variables) for mark in ("", "'"))
+    where = spelled_point(finding.counterexample, symbol)
+    return f"At {where} the {what} of the two is not the same at {listed} as at {primed}."
 
 
 def _approximate(left: Term, right: Term, givens: Givens, budget: Budget, names: Names) -> Verdict:
@@ -162,7 +166,8 @@ def _logical(
     for premise, conclusion, (first, second) in ways:
         finding = _follows(premise, conclusion, givens, budget)
         if finding.status is Status.REFUTED:
-            where = f"at {spelled_point(finding.counterexample)} " if finding.counterexample else ""
+            point = finding.counterexample
+            where = f"at {spelled_point(point, symbol)} " if point else ""
             return _verdict(
                 finding, relation, right, sentence(f"{where}{first} holds, and {second} does not")
             )
@@ -175,7 +180,7 @@ def _is_bound(claim: Term) -> bool:
 
 
 def _follows(premise: Term, conclusion: Term, givens: Givens, budget: Budget) -> Finding:
-    """An equation may have several families of solutions, so it is solved for each symbol in turn."""
+    """An equation may have several families of solutions, so each symbol is solved for in turn."""
     premise = worked_out(premise, givens, budget)
     if witness(assumed := (*givens, premise)) is None:
         # A wrong line may have no solution in range, and the next still be a fair step from it.
@@ -192,6 +197,7 @@ def _follows(premise: Term, conclusion: Term, givens: Givens, budget: Budget) ->
     if finding.status is Status.TESTED and isinstance(last, Rel) and last.op == "=":
         plan = space_of(givens, [premise]).plan
         for name in sorted(last.free - plan.solved - plan.roles.sizes)[:6]:
-            if (other := decide(conclusion, assumed, budget, name)).status is Status.REFUTED:
+            other = examine(conclusion, assumed, 6, budget, arb, name)
+            if other.status is Status.REFUTED:
                 return other
     return finding

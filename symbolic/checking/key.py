@@ -9,7 +9,7 @@ from itertools import islice
 from symbolic.checking.answer import allowing_constants, read_answer
 from symbolic.checking.comparison import Comparison
 from symbolic.checking.deciding import SECONDS
-from symbolic.checking.question import Formula, listed, read_question
+from symbolic.checking.question import Formula, listed, read_question, require_probabilities
 from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import Verdict, unreadable
 from symbolic.numeric import NoValue, evaluate, points
@@ -41,6 +41,7 @@ class Key:
         self.givens, found = read_question(listed(given), expected)
         self.label, self.term, conditions = read_answer(expected, scope or found)
         self.givens += conditions
+        require_probabilities(self.term)
         self.scope = (scope or found).including(self.term, *conditions)
         self.relation, self.digits = RELATIONS[up_to], digits
         if isinstance(expected, str) and up_to is None and self.label and _is_proportion(expected):

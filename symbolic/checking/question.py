@@ -1,18 +1,23 @@
 """Reading what the lecturer supplies. A fault here raises, since no verdict could be trusted."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import islice
 from typing import Any
+
+from flint import arb
 
 from symbolic.checking.proofs import Givens
 from symbolic.kernel import Facts
-from symbolic.numeric import witness
+from symbolic.numeric import evaluate, examine, spelled, witness
+from symbolic.numeric.compiler import stated_total
 from symbolic.syntax import Scope, is_statement, plain, read_givens
-from symbolic.terms.nodes import Num, Term, lift
-from symbolic.terms.outcomes import BadInput
+from symbolic.terms.nodes import INTEGERS, ONE, ZERO, Member, Num, Rel, Sym, Term, lift
+from symbolic.terms.outcomes import BadInput, Status
 
 Formula = Any  # text, a term, a number or a SymPy expression
 MOST_GIVENS = 100
+_SIGNS = {"positive": ">", "negative": "<", "nonnegative": ">=", "nonpositive": "<="}
 
 
 def as_term(formula: Formula) -> Term:
@@ -35,16 +40,32 @@ def listed(given: Formula | Iterable[Formula]) -> tuple[Formula, ...]:
     return tuple(given) if isinstance(given, Iterable) and not isinstance(given, str) else (given,)
 
 
+def _assumptions(formula: Formula) -> Iterator[Term]:
+    """What a SymPy expression's symbols were declared to be."""
+    for symbol in sorted(getattr(formula, "free_symbols", ()), key=str):
+        if isinstance(x := as_term(symbol), Sym):
+            yield from [Member(x, INTEGERS)] * bool(symbol.is_integer)
+            signs = (op for name, op in _SIGNS.items() if getattr(symbol, f"is_{name}"))
+            yield from (Rel(op, x, ZERO) for op in islice(signs, 1))
+
+
+def require_probabilities(key: Term) -> None:
+    for total in filter(None, map(stated_total, key.walk())):
+        if examine(Rel("=", total, ONE), real=arb).status is Status.REFUTED:
+            found = spelled(evaluate(total))
+            raise BadInput(f"In the expected answer, the probabilities sum to {found}, not to 1.")
+
+
 def read_question(given: tuple[Formula, ...], alongside: Formula) -> tuple[Givens, Scope]:
     """The givens, and the scope in which the key or working `alongside` is read."""
     if len(given) > MOST_GIVENS:
         raise BadInput(f"There are more than {MOST_GIVENS} givens.")
-    ready = tuple(as_term(g) for g in given if not isinstance(g, str))
+    ready = (*(as_term(g) for g in given if not isinstance(g, str)), *_assumptions(alongside))
     texts = [g for g in given if isinstance(g, str) and g.strip()]
-    if isinstance(alongside, str):
-        stated, scope = read_givens(texts, Scope().including(*ready), [alongside])
-    else:
-        stated, scope = read_givens(texts, Scope().including(*ready, as_term(alongside)))
+    items = alongside if isinstance(alongside, tuple | list) else [alongside]
+    terms = [as_term(x) for x in items if not isinstance(x, str)]
+    others = [x for x in items if isinstance(x, str)]
+    stated, scope = read_givens(texts, Scope().including(*ready, *terms), others)
     givens = stated + ready
     for term in ready:
         if not is_statement(term):

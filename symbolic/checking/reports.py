@@ -2,11 +2,15 @@
 
 from symbolic.present.page import Page, Prose
 from symbolic.syntax import plain
-from symbolic.terms.nodes import Term
+from symbolic.terms.nodes import Sym, Term
 
 
 def words(prose: Prose) -> str:
     return "".join(plain(part) if isinstance(part, Term) else str(part) for part in prose)
+
+
+def symbol(name: str) -> str:
+    return plain(Sym(name))
 
 
 class Rendered:

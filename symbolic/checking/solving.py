@@ -32,13 +32,18 @@ class Equations:
     def __init__(self, givens: Givens, seconds: Callable[[], float]) -> None:
         self.givens, self.seconds = givens, seconds
         self.known: list[Term] = []  # since the last wrong one
+        self.premises: list[Term] = []  # those of them that follow from no other
         self.varied: set[Term] = set()  # where a derivative has been set to zero
         self.subjects: set[str] = set()  # the symbols that they are about
         self.has_stepped = False
 
-    def assume(self, equation: Term, about: frozenset[str]) -> None:
+    def assume(self, equation: Term, about: frozenset[str], follows: bool = False) -> None:
         self.known.append(equation)
+        self.premises += [] if follows else [equation]
         self.subjects |= about
+
+    def forget(self) -> None:
+        self.known, self.premises = [], []
 
     @property
     def free(self) -> frozenset[str]:
@@ -76,7 +81,7 @@ class Equations:
             return judge(premise, op, statement, givens, seconds=self.seconds(), names=names)
 
         verdict = from_(self.known[-1], "the line before", op)
-        every = tuple(dict.fromkeys(_at_every_index(x, givens) for x in self.known))
+        every = tuple(dict.fromkeys(_at_every_index(x, givens) for x in self.premises))
         if verdict.correct or op == "iff" or every == (self.known[-1],):
             return verdict
         together = from_(And(every), "every line before", op)

@@ -60,7 +60,16 @@ class Verdict(Rendered):
 
     @property
     def page(self) -> Page:
-        return Page("", "", blocks=(self._opening, self.explanation))
+        return Page("", "", blocks=(self._opening, (*self.explanation, self.place)))
+
+    @property
+    def place(self) -> str:
+        """The pointer in words, for a page on which nothing lines up."""
+        text, _, mark = self.pointer.partition("\n")
+        rest = text[len(mark) - 1 :][:24]
+        return text and (
+            f' Reading stopped at "{rest}".' if rest else " Reading stopped at the end."
+        )
 
     def text(self, columns: int = 100) -> str:
         return self.message + "\n"

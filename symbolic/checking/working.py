@@ -18,7 +18,7 @@ from symbolic.syntax import Scope, Unreadable, read_working
 from symbolic.terms.nodes import And, Rel, Sym, Term
 from symbolic.terms.outcomes import BadInput, Status
 
-MOST_LINKS = 200
+MOST_LINKS = 1000
 SECONDS = 20.0
 
 
@@ -73,11 +73,11 @@ class Working(Rendered):
     @property
     def page(self) -> Page:
         notes: list[Prose] = [
-            (f"Link {link.number}, on line {link.line}: ", *link.explanation)
+            (f"Link {link.number}, on line {link.line}: ", *link.explanation, link.place)
             for link in self.links
             if not link.correct
         ]
-        notes += [self.problem.explanation] if self.problem else []
+        notes += [(*self.problem.explanation, self.problem.place)] if self.problem else []
         return Page("", "", self.givens, blocks=(*self._displays(), (self.summary,), *notes))
 
     def _displays(self) -> list[Block]:
@@ -100,10 +100,6 @@ class Working(Rendered):
                 displays.append(Chain(link.left, (line,)))
             last = link
         return list(displays)
-
-    def text(self, columns: int = 100) -> str:
-        pointers = dict.fromkeys(x.pointer for x in (*self.links, self.problem) if x and x.pointer)
-        return super().text(columns) + "".join(f"{pointer}\n" for pointer in pointers)
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -157,7 +153,7 @@ def check_working(
     count = sum(len(chain.signs) for chain in chains)
     if not 0 < count <= MOST_LINKS:
         reason = (
-            f"There are more than {MOST_LINKS} links."
+            f"There are more than {MOST_LINKS:,} links."
             if count
             else "There is no = or other relation sign."
         )

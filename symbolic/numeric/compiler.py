@@ -150,10 +150,9 @@ class Compiler:
             formula = self._number(DENSITIES[name](*args))
         except ValueError as problem:
             return failing(Unevaluated, str(problem))
-        shares = args[{"Cat": 1, "Mult": 1, "Dir": 0}.get(name, 0)]
-        if not isinstance(shares, Tuple) or shares.free:
+        if (shares := stated_total(Call(name, args))) is None:
             return formula
-        total = self.number(Add(shares.items))
+        total = self.number(shares)
 
         def checked(values: Values) -> Number:
             if abs((found := total(values)) - 1) > 0 and type(found) is fmpq:
@@ -267,6 +266,14 @@ class Compiler:
                 count = self.number(failures)
                 return lambda values: not sign(count(values))
         return failing(Unevaluated, "this condition cannot be decided")
+
+
+def stated_total(term: Term) -> Term | None:
+    """The sum of a density's probabilities, if they are written out as numbers."""
+    match term:
+        case Call("Cat" | "Mult", (_, Tuple() as shares, *_)) | Call("Dir", (Tuple() as shares, _)):
+            return None if shares.free else Add(shares.items)
+    return None
 
 
 def order(x: Number, y: Number) -> int:

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import Enum, auto
+from fractions import Fraction
 from typing import Any
 
 from symbolic.numeric.comparing import Outcome, Reading, is_estimated, tester
@@ -16,7 +17,7 @@ from symbolic.numeric.numbers import Real
 from symbolic.numeric.probing import MOST_BREAKS, at_breaks, break_terms, nudged
 from symbolic.numeric.sampling import MILD_POINTS, Space, space_of
 from symbolic.numeric.tolerances import CLOSED, ESTIMATED, HIGHEST
-from symbolic.numeric.values import outward, shown, watched
+from symbolic.numeric.values import inward, outward, shown, to_mpf, watched
 from symbolic.numeric.words import said, sentence, spelled, spelled_point
 from symbolic.numeric.work import Budget, extra_bits, working
 from symbolic.terms.binding import body_at, fresh
@@ -42,18 +43,29 @@ class Finding:
     diverged: int = 0  # the points at which both sides diverge
     gap: Any = None  # right - left
 
-    def describe(self, left: str = "the left side", right: str = "the right side") -> str:
+    def describe(
+        self,
+        left: str = "the left side",
+        right: str = "the right side",
+        spell: Callable[[str], str] = str,
+    ) -> str:
         """A sentence that gives the counterexample, or the reason why there is no verdict."""
         if self.counterexample is None:
             return sentence(self.reason)
-        where = f"at {spelled_point(self.counterexample)} " if self.counterexample else ""
+        where = f"at {spelled_point(self.counterexample, spell)} " if self.counterexample else ""
         if self.left is None or self.right is None:
             differ = self.gap and f"the two differ by {spelled(abs(self.gap))}"
             return sentence(where + (differ or self.reason or "it does not hold"))
         sides = [f"{name} {said(x)}" for name, x in ((left, self.left), (right, self.right))]
-        alike = self.gap is not None and spelled(self.left) == spelled(self.right)
-        differ = f": they differ by {spelled(abs(self.gap))}" if alike and self.gap else ""
+        is_slight = self.gap and self.left and _is_slight(self.gap, self.left)
+        differ = f": they differ by {spelled(abs(self.gap))}" if is_slight else ""
         return sentence(f"{where}{sides[0]}, and {sides[1]}{differ}")
+
+
+def _is_slight(gap: Any, side: Any) -> bool:
+    if isinstance(gap, Fraction) != isinstance(side, Fraction):  # mpmath takes no Fraction
+        gap, side = (to_mpf(inward("", x)) if isinstance(x, Fraction) else x for x in (gap, side))
+    return abs(gap) * 10**5 < abs(side)
 
 
 def examine(

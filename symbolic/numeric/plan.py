@@ -12,6 +12,7 @@ from symbolic.terms.nodes import (
     INFINITY,
     INTEGERS,
     ONE,
+    REALS,
     ZERO,
     Add,
     And,
@@ -215,7 +216,7 @@ class Plan:
     def __init__(self, givens: tuple[Term, ...], used: Roles, unknown: str = "") -> None:
         self.claims = list(dict.fromkeys(claim for given in givens for claim in claims(given)))
         self.wanted = dict.fromkeys(self.claims[-1:], unknown)
-        self.roles = Roles(*map(frozenset.union, roles(self.claims), used))
+        self.roles = Roles(*map(frozenset.union, roles([*self.claims, *_reals(givens)]), used))
         self.whole = {
             name
             for claim in self.claims
@@ -323,6 +324,12 @@ class Plan:
         for name in sorted(names, key=lambda name: name in self.solved):
             place(name)
         return order
+
+
+def _reals(givens: tuple[Term, ...]) -> list[Term]:
+    """A given such as `x in R` makes no claim, yet a point needs a value for it."""
+    parts = (x for given in givens for x in (given.parts if isinstance(given, And) else [given]))
+    return [x.element for x in parts if isinstance(x, Member) and x.domain == REALS]
 
 
 def _counted(claim: Term) -> frozenset[str]:

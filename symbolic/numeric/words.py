@@ -1,7 +1,7 @@
 """Numbers and points as a message gives them."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from fractions import Fraction
 from typing import Any
 
@@ -18,14 +18,12 @@ def spelled(x: Any) -> str:
     if isinstance(x, float) and math.isinf(x):
         return "too large to write down"
     if isinstance(x, int | Fraction):
-        if (
-            abs(x.numerator) < 10**11
-            and x.denominator < 10**4
-            or abs(x.numerator) < 100
-            and x.denominator < 10**10
-        ):
+        above, below = abs(x.numerator), x.denominator
+        is_short = above < 10**11 and below < 10**4 or above < 100 and below < 10**10
+        is_decimal = 10**12 % below == 0 and abs(x) < 10**4
+        if is_short and not (is_decimal and below % 100 == 0 and above > 1):
             return str(x)
-        if x.denominator < 10**13 and abs(x) < 10**4 and 10**12 % x.denominator == 0:
+        if is_decimal:
             return f"{float(x):.16g}"
     import mpmath
 
@@ -33,11 +31,11 @@ def spelled(x: Any) -> str:
         x = mpmath.mpf(x.numerator) / x.denominator
     if x and abs(size := mpmath.mag(x)) > 10**15:
         return f"too {'large' if size > 0 else 'small'} to write down"
-    return mpmath.nstr(x, DIGITS)
+    return mpmath.nstr(x, DIGITS).removesuffix(".0")
 
 
-def spelled_point(point: Mapping[str, Any]) -> str:
-    return ", ".join(f"{name} = {spelled(x)}" for name, x in point.items())
+def spelled_point(point: Mapping[str, Any], spell: Callable[[str], str] = str) -> str:
+    return ", ".join(f"{spell(name)} = {spelled(x)}" for name, x in point.items())
 
 
 def said(x: Any) -> str:
