@@ -4,16 +4,13 @@ All times are CPU times. It needs `math-verify`, which the project itself does n
 """
 
 import logging
-import os
 import statistics
-import subprocess
-import sys
-import time
-import tracemalloc
 from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import Any
+
+from timing import DERIVE, IMPORT_SYMPY, cold, peak, timed
 
 from symbolic import check, check_working
 
@@ -26,12 +23,6 @@ def answers() -> Iterator[tuple[list[str], str, str, str]]:
         heading, *lines = exercise.strip("\n").splitlines()
         given, key = heading.split("::")
         yield from ((given.split(";"), key.strip(), line[2:], TRUTHS[line[0]]) for line in lines)
-
-
-def timed(work: Callable[[], Any]) -> tuple[float, Any]:
-    start = time.process_time()
-    result = work()
-    return time.process_time() - start, result
 
 
 def ours(given: list[str], key: str, answer: str) -> str:
@@ -66,24 +57,16 @@ def beside_math_verify() -> None:
     print(f"{by_median:.0f} times as fast by median, and {in_total:.0f} times in total.\n")
 
 
-def cold(*arguments: str) -> float:
-    run = subprocess.Popen([sys.executable, *arguments], stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(run.pid, 0)
-    if os.waitstatus_to_exitcode(status) not in (0, 1):
-        raise SystemExit(f"This failed: {arguments}")
-    return usage.ru_utime + usage.ru_stime
-
-
 def from_cold() -> None:
     given = [word for statement in GIVEN for word in ("--given", statement)]
-    command = ["-m", "derivations", "check", *given, "a/(a+b)"]
+    command = [*DERIVE, "check", *given, "a/(a+b)"]
     runs = {
-        "import sympy": ["-c", "import sympy"],
+        "import sympy": IMPORT_SYMPY,
         "a right answer": [*command, "1 - b/(a+b)"],
         "a wrong one, with a hint": [*command, "a/a+b"],
         "an integral": [*command, "int_0^1 mu Beta(mu | a, b) dmu"],
     }
-    rounds = [[cold(*arguments) for arguments in runs.values()] for _ in range(5)]
+    rounds = [[cold(*arguments).cpu for arguments in runs.values()] for _ in range(5)]
     times = [min(column) for column in zip(*rounds, strict=True)]
     print(f"{'from cold':<26} {'ms':>5} {'ratio':>6}")
     for name, seconds in zip(runs, times, strict=True):
@@ -104,14 +87,6 @@ def long_working(size: int, first: int) -> Any:
     working = check_working("\n".join(["a/(a+b)", *lines]), GIVEN)
     assert working.correct
     return working
-
-
-def peak(work: Callable[[], Any]) -> int:
-    tracemalloc.start()
-    work()
-    most = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return most
 
 
 def growth() -> None:

@@ -87,7 +87,7 @@ class Comparison:
         links = answer.parts if isinstance(answer, And) else (answer,)
         if not all(isinstance(link, Rel) and link.op in ("=", "approx") for link in links):
             return _mismatch("A value is expected, and this is a statement.")
-        unknown = isinstance(answer, Rel) and _unknown(self.key.label, answer, expected)
+        unknown = _unknown(self.key.label, answer, expected) if isinstance(answer, Rel) else None
         if unknown and not _is_solved_for(unknown, answer):
             return self._judge(Rel("=", unknown, expected), answer, "iff")
         # A chain such as 10/12 = 5/6 ≈ 0.83 claims each of its members.
@@ -132,10 +132,12 @@ class Comparison:
                 Sym(name) for name in sorted(names, key=lambda name: name not in likely)[:3]
             ]
         verdicts = []
+        self.seconds /= len(candidates) or 1
         for point in candidates:
-            sides = (distributions.at(x, point) if x is named else x for x in (expected, answer))
-            self.seconds /= len(candidates)
-            verdicts.append(self._judge(*sides, extra=self._support(named, point)))  # type: ignore[misc]
+            ours, theirs = (
+                distributions.at(x, point) if x is named else x for x in (expected, answer)
+            )
+            verdicts.append(self._judge(ours, theirs, extra=self._support(named, point)))
         kinds = ("a distribution", "a value")[:: 1 if named is expected else -1]
         fallback = _mismatch(f"The key is {kinds[0]}, and this is {kinds[1]}.")
         return best(verdicts or [fallback])
@@ -168,9 +170,10 @@ def _mismatch(detail: str) -> Verdict:
 
 
 def _is_name(term: Term, scope: Scope) -> bool:
+    """Whether it only says what is being worked out, as E[x^2] - E[x]^2 does."""
     if isinstance(term, Sym):
         return term.name not in scope.symbols
-    return isinstance(term, Apply) and not term.function.free <= scope.functions
+    return any(isinstance(x, Apply) and not x.function.free <= scope.functions for x in term.walk())
 
 
 def _is_solved_for(unknown: Term, equation: Term) -> bool:

@@ -78,7 +78,7 @@ def _spots(term: Term, path: Path = ()) -> Iterator[tuple[Path, Term]]:
 
 def _symbols(term: Term) -> list[Term]:
     vectors = {part.children[0] for part in term.walk() if isinstance(part, Index | Apply | At)}
-    found = (
+    found: Iterator[Term] = (
         part for part in term.walk() if isinstance(part, Sym | Index) and part.free <= term.free
     )
     return [part for part in dict.fromkeys(found) if part not in vectors][:8]

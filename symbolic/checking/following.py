@@ -88,8 +88,8 @@ class Follower:
         for place, verdict in self.unused.items():
             self.judged[place] = "", verdict
         places = ((chain, i) for chain in chains for i in range(len(chain.signs) or 1))
-        for number, (place, judged) in enumerate(zip(places, self.judged, strict=True), 1):
-            yield self._link(number, *place, *judged)
+        for number, (at, judged) in enumerate(zip(places, self.judged, strict=True), 1):
+            yield self._link(number, *at, *judged)
 
     def _link(self, number: int, chain: Chain, i: int, role: str, verdict: Verdict) -> Link:
         left = chain.members[i]

@@ -1,5 +1,6 @@
 """An expected answer with its givens, prepared once and used on any number of answers."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
@@ -61,9 +62,15 @@ class Key:
             label, term, conditions = read_answer(answer, self.scope)
         except BadInput as error:
             return unreadable(error)
+        if self._has_decimal_comma(answer):
+            return unreadable(BadInput("This comma is ambiguous. Write a decimal with a point."))
         comparison = Comparison(self, label, seconds)
         verdict = comparison.of(self.term, _in_order(self.label, label, term))
         return replace(comparison.qualified(verdict, term, conditions), term=term)
+
+    def _has_decimal_comma(self, answer: Formula) -> bool:
+        is_single = isinstance(answer, str) and not isinstance(self.term, Tuple)
+        return is_single and bool(re.fullmatch(r"-?\d+,\d+", answer.strip()))
 
     def is_rounded(self, answer: Term) -> bool:
         """Whether a wrong answer is the key's value, rounded to two digits or more."""

@@ -73,7 +73,7 @@ def _in(
 
 
 def likely_variables(term: Term, givens: Givens) -> list[str]:
-    """The point of a named density; else the real symbols that do not look like shape parameters."""
+    """The point of a named density; else the real symbols that are no shape parameters."""
     plan = space_of(givens, [term]).plan
     if isinstance(term, Call) and term.name in DENSITIES and term.args[0].free:
         return sorted(term.args[0].free - plan.roles.sizes)

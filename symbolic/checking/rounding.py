@@ -33,7 +33,8 @@ def is_rounded(
 ) -> bool | None:
     """Whether the decimal is the number to all the places that it shows, at least `digits`.
 
-    Unless `shown`, the places after those digits do not count. None if they are not a number and a decimal.
+    Unless `shown`, the places after those digits do not count.
+    None if the two are not a number and a decimal.
     """
     if exact.free or (unit := last_place(decimal)) is None:
         return None

@@ -182,7 +182,8 @@ def _log_of_factor(real: Real, factor: Number) -> Number:
 
 def _enclosed(op: str, f: Function, low: int, high: int) -> Number:
     """Bounds on a sum of very many terms, which are taken in blocks. They may be wide."""
-    total, k = ZERO, low
+    total: Number = ZERO
+    k = low
     try:
         while k <= high:
             length = min(high - k, min(abs(k), k - low) // 16) + 1

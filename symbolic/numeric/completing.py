@@ -68,7 +68,7 @@ def _lengths(term: Term, values: Mapping[str, Any]) -> Iterator[tuple[str, str, 
             case Bind(_, k, Range(low, Sym(name)), body) if low == ONE:
                 for part in body.walk():
                     if isinstance(part, Index) and isinstance(part.base, Sym) and k in part.indices:
-                        found = values.get(part.base.name)
+                        found: Any = values.get(part.base.name)
                         for _ in range(part.indices.index(k)):
                             found = found[0] if _is_list(found) and len(found) else None
                         if _is_list(found) and (binder.op == "all" or name not in values):

@@ -1,5 +1,6 @@
 """The known functions, on the reals alone, and exact wherever that is cheap."""
 
+import math
 from collections.abc import Callable
 from functools import reduce
 
@@ -119,7 +120,7 @@ def gamma(real: Real, x: Number) -> Number:
     if _is_pole(x):
         raise Undefined("it takes a factorial or the gamma function at a pole")
     if (n := whole(x)) is not None and n <= LARGEST_FACTORIAL:
-        return fmpq(fmpz.fac_ui(n - 1))
+        return fmpq(math.factorial(n - 1))
     spend(5 + ctx.prec / 40)
     return Huge() if _is_vast(x) else real(x).gamma()
 

@@ -37,7 +37,7 @@ MOST_HALVINGS = 9
 BEND = 128  # the map is nearly straight around the peak, which suits a side that falls steeply
 
 
-def abscissa(real: Real, low: End, high: End, u: Number) -> tuple[Number, Number]:
+def abscissa(real: Real, low: Number, high: Number, u: Number) -> tuple[Number, Number]:
     """The point of the interval that u stands for, and dx/du."""
     distance = float(u)
     exact = middle if abs(distance) < FARTHEST_EXACT else ordinary
@@ -154,7 +154,7 @@ def _trapezoids(line: _Line, centre: float, width: float, bits: int) -> Number:
         u = origin + scale * (t + (growth - decay) / BEND)
         return line.at(u, bits - 6) * (1 + (growth + decay) / BEND)
 
-    step = fmpq(1, 2)
+    step: Number = fmpq(1, 2)
     values, reach = [node(ZERO)], []
     seen = [u for u, height in line.heights.items() if height > line.top - bits]
     for side in -1, 1:

@@ -294,7 +294,7 @@ def _shared_out(
 ) -> dict[Place, Number]:
     """Whole numbers with the right total: from their least values, the rest is dealt at random."""
     chosen = {place: x for place, (x, _) in row.items()}
-    room = {}
+    room: dict[Place, Number] = {}
     for place in loose:
         box = row[place][1]
         low, high = (box.options[0], box.options[-1]) if box.options else box.whole_ends()

@@ -111,5 +111,5 @@ def _gregory(order: int) -> list[fmpq]:
     """The coefficients of x / ln(1 + x), after the first."""
     found = [fmpq(1)]
     for n in range(1, order + 1):
-        found.append(-sum(found[n - j] * fmpq((-1) ** j, j + 1) for j in range(1, n + 1)))
+        found.append(-sum((found[n - j] * fmpq((-1) ** j, j + 1) for j in range(1, n + 1)), ZERO))
     return found[1:]

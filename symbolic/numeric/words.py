@@ -20,7 +20,7 @@ def spelled(x: Any) -> str:
     if isinstance(x, int | Fraction):
         above, below = abs(x.numerator), x.denominator
         is_short = above < 10**11 and below < 10**4 or above < 100 and below < 10**10
-        is_decimal = 10**12 % below == 0 and abs(x) < 10**4
+        is_decimal = 10**12 % below == 0 and above < 10**4 * below
         if is_short and not (is_decimal and below % 100 == 0 and above > 1):
             return str(x)
         if is_decimal:
