@@ -274,6 +274,10 @@ def _density(p: Parser, token: Token, name: str) -> Term:
         p.fail(f"The arguments of {name} must be expressions.", token)
     if name in ("Dir", "Cat", "Mult"):
         count = ARITY[name] - 1
+        if name == "Mult":
+            point, parameters = (
+                (point, _total_last(parameters)) if parameters else (_total_last(point), ())
+            )
         point = _gathered(point, 1 if parameters else count)  # Dir(2, 1, 1)
         parameters = _gathered(parameters, count)
     elif parameters and len(point) > 1:
@@ -283,6 +287,12 @@ def _density(p: Parser, token: Token, name: str) -> Term:
         plural = "s" * (ARITY[name] > 2)
         p.fail(f"{name} takes {ARITY[name] - 1} parameter{plural}.", token)
     return Call(name, point + parameters)
+
+
+def _total_last(parameters: tuple[Term, ...]) -> tuple[Term, ...]:
+    """Many books write Mult(n, p)."""
+    first, *rest = parameters
+    return (*rest, first) if first in (Sym("n"), Sym("N")) else parameters
 
 
 def _gathered(values: tuple[Term, ...], count: int) -> tuple[Term, ...]:

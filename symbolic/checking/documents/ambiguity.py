@@ -17,7 +17,7 @@ MOST_READINGS = 12
 
 def readings(term: Term, text: str) -> list[Term]:
     """The term as it was read comes first."""
-    changes: list[Callable[[Term], Iterator[Term]]] = [_short_product, _long_sum]
+    changes: list[Callable[[Term], Iterator[Term]]] = [_short_product, _long_sum, _parameters]
     changes += [_logarithm_reach] * bool(_BARE_LOGARITHM.search(text))
     changes += [_logarithm_power] * bool(_RAISED_LOGARITHM.search(text))
     changes += [_slash_reach] * ("/" in text)
@@ -62,6 +62,17 @@ def _long_sum(term: Term) -> Iterator[Term]:
                 if not any(isinstance(x, Bind) for t in after[:end] for x in t.walk()):
                     longer = Bind("sum", part.variable, part.domain, Add((part.body, *after[:end])))
                     yield Add((*before, longer, *after[end:]))
+
+
+def _parameters(term: Term) -> Iterator[Term]:
+    """A density whose parameters follow another book's convention."""
+    match term:
+        case Call("Gam", (x, shape, scale)):
+            yield call("Gam", x, shape, 1 / scale)
+        case Call("Normal", (x, mean, spread)) if not isinstance(spread, Pow):
+            yield from (call("Normal", x, mean, other) for other in (spread**2, 1 / spread))
+        case Call("Bin", (m, mu, n)):
+            yield call("Bin", m, n, mu)
 
 
 def _logarithm_reach(term: Term) -> Iterator[Term]:

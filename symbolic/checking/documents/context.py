@@ -5,71 +5,31 @@ from __future__ import annotations
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
 from symbolic.checking.documents.definitions import Definition, head, named, names, solved
-from symbolic.checking.documents.displays import Chain, chains
 from symbolic.checking.documents.passages import Passage
-from symbolic.checking.documents.reading import Member, Reader, read_given
-from symbolic.checking.documents.tokens import Place, spell
+from symbolic.checking.documents.ranges import Stated
+from symbolic.checking.documents.reading import read_given
+from symbolic.checking.documents.statements import Statement, read_section
+from symbolic.checking.documents.tokens import spell
 from symbolic.numeric.comparing import is_estimated
 from symbolic.syntax import Scope, Unreadable, is_statement, read
 from symbolic.terms import nodes
 from symbolic.terms.nodes import INTEGERS, And, Bind, Index, Rel, Sym, Term, Tuple
 from symbolic.terms.outcomes import BadInput
 
-EQUALS = ("=", ":=", "!")
 ORDERS = ("<", "<=", ">", ">=", "!=")
 NEARBY = 40  # facts about one symbol, on either side of a statement, that are looked at
 
-_WORDS = re.compile(r"\\(?:text\w*|mbox)\{([^{}]*)\}")
+MOST_FAR = 4
+_BINARY = re.compile(r"binary|bernoulli|indicator|one hot|of k\b|dummy|boolean|zero or one")
 
 T = TypeVar("T")
-
-
-@dataclass(eq=False)
-class Statement:
-    """A chain as it was read. `order` counts through the document, and `display` its passages."""
-
-    chain: Chain
-    members: list[Member]
-    passage: Passage
-    order: int
-    display: int
-    previous_display: Statement | None = None  # in its section
-    remarks: str = ""  # the words inside its display
-    sequel: str = ""  # the sentence after its display
-
-    @property
-    def place(self) -> Place:
-        return self.chain.signs[0].token.place
-
-    @property
-    def section(self) -> int:
-        return self.passage.section
-
-    @property
-    def is_displayed(self) -> bool:
-        return self.passage.kind == "display"
-
-    @property
-    def lead(self) -> str:
-        """The sentence that leads up to it."""
-        sentence = re.split(r"\. (?=.)", self.passage.lead)[-1]
-        return f"{sentence} {self.chain.lead}".strip()
-
-    def runs(self) -> Iterator[list[Term]]:
-        """The terms that equals signs join."""
-        run: list[Term] = []
-        for member, sign in zip(self.members, [*self.chain.signs, None], strict=True):
-            run += [member.term] if member.term and not isinstance(member.term, Tuple) else []
-            if sign is None or sign.relation not in EQUALS:
-                yield run
-                run = []
 
 
 @dataclass(frozen=True, eq=False)
@@ -99,17 +59,9 @@ class _Filed(Generic[T]):
             for origin, item in entries[max(0, middle - NEARBY) : middle + NEARBY]:
                 is_far = origin.section != here.section
                 if origin is not here:
-                    is_later = origin.order > here.order and not is_gloss(origin, here)
+                    is_later = origin.order > here.order and not here.is_glossed_by(origin)
                     found[item] = is_far, is_later, abs(origin.order - here.order)
         return sorted(found, key=found.__getitem__)
-
-
-def is_gloss(later: Statement, here: Statement) -> bool:
-    """Whether a later statement explains a symbol of this one, as after "where"."""
-    if later.display == here.display:
-        return later.chain.aside
-    is_next = later.display <= here.display + 6 and later.section == here.section
-    return is_next and bool(re.match(r"\W*(where|with|for|here|in which|if)\b", later.passage.lead))
 
 
 class Context:
@@ -117,7 +69,8 @@ class Context:
         self.sections: dict[int, list[Statement]] = {}
         self.scopes: dict[int, Scope] = {}
         self.givens: dict[int, tuple[Term, ...]] = {}
-        self.words: dict[int, str] = {}
+        self.identities: dict[Fact, bool] = {}  # constraints that have been looked at
+        self._binary: set[int] = set()
         self.definitions = _Filed[Definition]()
         self.constraints = _Filed[Fact]()
         self.ranges = _Filed[Fact]()
@@ -134,59 +87,45 @@ class Context:
             scope = self.scopes[section]
             self.givens[section] = tuple(given.read(scope) for given in standing + local)
 
-    def stated(self, claim: Term, here: Statement) -> tuple[tuple[Term, ...], tuple[Term, ...]]:
-        """The ranges that are stated for this display, and the nearest others in its section."""
-        firm, soft = _related(self.givens[here.section], claim.free), []
+    def stated(self, claim: Term, here: Statement) -> Stated:
+        firm = _related(self.givens[here.section], claim.free)
+        soft: list[Term] = []
+        far: list[Term] = []
         taken = {name for given in firm for name in given.free}
         origins: dict[str, Statement] = {}
         for fact in self.ranges.near(claim.free, here):
             subjects, origin = _subjects(fact.term), fact.origin
-            if origin.section != here.section or subjects & taken:
+            if subjects & taken or origin is here:
                 continue
-            if any(origins.setdefault(name, origin) is not origin for name in subjects):
-                continue
-            is_beside = origin.display == here.display and origin.chain.aside
-            is_firm = is_beside or (not origin.is_displayed and _is_adjacent(origin, here))
-            (firm if is_firm else soft).append(for_every_index(fact.term))
-        return tuple(firm), tuple(soft)
+            is_nearest = all(origins.setdefault(name, origin) is origin for name in subjects)
+            if not is_nearest or origin.section != here.section:
+                is_near = abs(origin.section - here.section) <= 1 and len(far) < MOST_FAR
+                far += [for_every_index(fact.term)] * is_near
+            else:
+                (firm if here.assumes(origin) else soft).append(for_every_index(fact.term))
+        return Stated(tuple(firm), tuple(soft), tuple(far), here.section in self._binary)
 
     def _add_section(self, section: int, numbered: list[tuple[int, Passage]]) -> None:
-        cut = [
-            (n, p, chain) for n, p in numbered if p.kind != "given" for chain in chains(p.tokens)
-        ]
-        words = " ".join(p.lead for _, p in numbered)
-        members = [member for _, _, chain in cut for member in chain.members]
-        reader = Reader(members, bool(re.search(r"matri[xc]", words)))
-        statements: list[Statement] = []
-        sequels = {n - 1: passage.lead.split(" . ")[0] for n, passage in numbered}
-        last: Statement | None = None
-        for display, passage, chain in cut:
-            self._count += 1
-            read_ = reader.chain(chain.members)
-            is_sequel = statements and passage.kind == "display" and not chain.members[0]
-            if is_sequel and (before := statements[-1]).is_displayed and not passage.lead:
-                read_[0] = before.members[-1]
-            statement = Statement(chain, read_, passage, self._count, display, last)
-            statement.remarks = " ".join(_WORDS.findall(spell(passage.tokens))).lower()
-            statement.sequel = sequels.get(display, "")
-            statements.append(statement)
-            if statement.is_displayed and chain.signs[0].relation in EQUALS and not chain.aside:
-                last = statement
-            if not passage.skipped:
+        statements, scope = read_section(numbered, self._count)
+        self._count += len(statements)
+        for statement in statements:
+            if not statement.passage.skipped:
                 self._file_equations(statement)
-                self._file_ranges(statement, reader.scope)
-        self.sections[section], self.scopes[section] = statements, reader.scope
-        self.words[section] = words
+                self._file_ranges(statement, scope)
+        self.sections[section], self.scopes[section] = statements, scope
+        if any(_BINARY.search(passage.lead) for _, passage in numbered):
+            self._binary.add(section)
 
     def _file_equations(self, statement: Statement) -> None:
+        is_doubtful = any(member.is_guess for member in statement.members)
         for run in statement.runs():
             for side in run:
                 # The last member of a calculation is the simplest, and the first the surest.
                 for other in [*run[-1:], *run[:-1]][:7]:
                     if other is not side and (pair := solved(side, other)):
                         name, value = pair
-                        if name not in names(value):
-                            definition = Definition(name, value, statement)
+                        if name not in names(value) and not value.key.startswith("Bind('vector"):
+                            definition = Definition(name, value, statement, is_doubtful)
                             self.definitions.add([head(name)], statement, definition)
             for left, right in dict.fromkeys(zip(run[:1] + run[-2:-1], run[-1:] * 2, strict=False)):
                 equation = Rel("=", left, right)
@@ -218,13 +157,6 @@ def _related(givens: Sequence[Term], symbols: frozenset[str]) -> list[Term]:
         if (more := symbols.union(*(given.free for given in found))) == symbols:
             return found
         symbols = more
-
-
-def _is_adjacent(inline: Statement, here: Statement) -> bool:
-    """Whether an inline formula is in the sentence that leads up to a display, or its gloss."""
-    return 0 < here.display - inline.display <= here.lead.count("$") or (
-        inline.order > here.order and is_gloss(inline, here)
-    )
 
 
 def _subjects(claim: Term) -> set[str]:

@@ -12,8 +12,8 @@ from symbolic.syntax.names import parts
 from symbolic.terms.binding import fresh
 from symbolic.terms.nodes import (
     ONE,
-    REALS,
     TWO,
+    ZERO,
     Apply,
     Bind,
     Index,
@@ -49,25 +49,30 @@ def meanings(use: Term, scope: Scope) -> Iterator[Definition]:
 
 def _total(vector: str, scope: Scope) -> Bind | None:
     match scope.vectors.get(vector):
-        case (Range(low, high) as span,) if low == ONE and high.free and span != REALS:
+        case (Range(low, high) as span,) if low == ONE and high.free:
             k = fresh("k", span.free | {vector})
             return Bind("sum", k, span, Index(Sym(vector), (k,)))
     return None
 
 
-def constraints(claim: Rel) -> Iterator[Term]:
-    """Equations that an author may have left unsaid, or said in words."""
+def constraints(claim: Rel) -> tuple[list[Term], list[Term]]:
+    """Equations that an author may have left unsaid: the customary ones, and some others."""
     scope = Scope().including(claim)
     scalars = [Sym(name) for name in sorted(claim.free - scope.vectors.keys() - scope.functions)]
     totals = [total for name in sorted(scope.vectors) if (total := _total(name, scope))]
-    scalars = scalars[:MOST_SYMBOLS]
+    likely: list[Term] = []
+    possible: list[Term] = []
     for total in totals:
         size = total.domain.children[1]
-        yield Rel("=", total, ONE)
-        yield Rel("=", total, ONE - ONE)
-        for x in (x for x in scalars if x != size):
-            yield from (Rel("=", x, total), Rel("=", x, total / size))
-    for x, y in combinations(scalars, 2):
-        yield Rel("=", x + y, ONE)
-        yield from (Rel("=", a, 1 / b**TWO) for a, b in ((x, y), (y, x)) if "sigma" in b.name)
-        yield from (Rel("=", z, x + y) for z in scalars if z not in (x, y))
+        likely += [Rel("=", total, ONE)] * total.free.isdisjoint("XYy")
+        possible += [Rel("=", total, ONE), Rel("=", total, ZERO)]
+        for x in (x for x in scalars[:MOST_SYMBOLS] if x != size):
+            possible += [Rel("=", x, total), Rel("=", x, total / size)]
+    for x, y in combinations(scalars[:MOST_SYMBOLS], 2):
+        stems = parts(x.name).stem + parts(y.name).stem
+        sums = [Rel("=", z, x + y) for z in scalars[:MOST_SYMBOLS] if z not in (x, y)]
+        (likely if stems in ("pq", "pp", "pipi", "ww") else possible).append(Rel("=", x + y, ONE))
+        likely += [s for s in sums if stems.lower() == 2 * parts(min(s.left.free)).stem.lower()]
+        possible += sums
+        possible += [Rel("=", a, 1 / b**TWO) for a, b in ((x, y), (y, x)) if "sigma" in b.name]
+    return likely, possible

@@ -27,7 +27,7 @@ from symbolic.terms.nodes import (
 )
 
 if TYPE_CHECKING:
-    from symbolic.checking.documents.context import Statement
+    from symbolic.checking.documents.statements import Statement
 
 # p(x) and p(y) are different functions, told apart by the letters in their brackets.
 OVERLOADED = frozenset(["p", "P", "q", "pi"])
@@ -40,6 +40,7 @@ class Definition:
     name: Term
     value: Term
     origin: Statement | None = None
+    is_doubtful: bool = False  # it may have been meant otherwise
 
     @property
     def is_custom(self) -> bool:
@@ -93,6 +94,10 @@ class Definition:
             return True
         if isinstance(pattern, Index) and isinstance(use, Index) and pattern.base == use.base:
             return self._fits(pattern, use, slots)
+        if isinstance(pattern, Sym | Index) and isinstance(use, Sym | Index):
+            is_whole = any(isinstance(x, Index) and x.base == pattern for x in self.value.walk())
+            if is_whole or (isinstance(pattern, Index) and pattern.base == use):
+                return False  # p(y) is about all the data, and p(y_i) about one point
         is_slot = isinstance(pattern, Sym | Index) and pattern.key in self.value.key
         if not is_slot or not pattern.free <= self.value.free or isinstance(use, Rel | Bind):
             return False

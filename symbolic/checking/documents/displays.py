@@ -33,7 +33,7 @@ RELATIONS = {
     }.items()
     for sign in signs.split()
 }
-_ARROWS = _commands(
+ARROWS = _commands(
     "Rightarrow Longrightarrow implies Leftrightarrow Longleftrightarrow iff therefore"
 ) | {"⇒", "⇔"}
 _BREAKS = _commands("forall exists because land wedge lor vee colon Leftarrow impliedby") | {":"}
@@ -225,14 +225,14 @@ def _outer_item(token: Token, stream: Stream) -> _Item:
                 pass
             return _Item("math", [token.saying(r"\ldots")])
         return _Item("stop", [token])
-    kinds = {"operator": _OPERATORS, "arrow": _ARROWS, "words": _BREAKS, "comma": (",", ";")}
+    kinds = {"operator": _OPERATORS, "arrow": ARROWS, "words": _BREAKS, "comma": (",", ";")}
     return _Item(next((k for k, texts in kinds.items() if text in texts), "math"), [token], text)
 
 
 def _stacked(token: Token, stream: Stream) -> _Item:
     note, base = stream.argument(), stream.argument()
     marks = [t for t in base if t.text not in (SPACE, "{", "}")]
-    if len(marks) == 1 and marks[0].text in _ARROWS:
+    if len(marks) == 1 and marks[0].text in ARROWS:
         return _Item("arrow", marks, marks[0].text)
     if len(marks) == 1 and (relation := RELATIONS.get(marks[0].text)):
         said = re.sub(r"\\(text|math)\w*|[{}. ]", "", spell(note)).lower()
@@ -288,9 +288,9 @@ class _Column:
             else:
                 if previous and not has_sign and solid[0].tokens[0].text not in ("(", r"\ldots"):
                     previous.cut.add(len(previous.members) - 1)
-                is_reason = bool(lead) and lead not in ("and", *_ARROWS)
+                is_reason = bool(lead) and lead not in ("and", *ARROWS)
                 is_beside = previous is not None and (is_reason or self._row_went_on)
-                chain = Chain(lead=lead, aside=self.aside or (is_beside and lead not in _ARROWS))
+                chain = Chain(lead=lead, aside=self.aside or (is_beside and lead not in ARROWS))
                 self.chains.append(chain)
             assert chain
             if previous is None:
@@ -300,7 +300,7 @@ class _Column:
             self.is_open = chain is self.main or self.is_open
             _extend(chain, piece)
             lead, previous = "", chain
-        if lead in _ARROWS:
+        if lead in ARROWS:
             self.is_open = False
 
     def _goes_on(self, piece: list[_Item], solid: list[_Item]) -> bool:

@@ -15,7 +15,7 @@ MOST_FORMS = 24
 MOST_MEANINGS = 4  # of one name, the nearest first
 LONGEST = 12_000  # characters in the key that spells a form
 
-Meanings = Callable[[Term], Iterable[Definition]]
+Meanings = Callable[[Term, bool], Iterable[Definition]]  # hears whether one side lacks the name
 
 
 @dataclass(frozen=True)
@@ -47,12 +47,13 @@ class Form:
         return claim
 
     def steps(self, meanings: Meanings) -> Iterator[Form]:
-        lopsided = self.lopsided[0] | self.lopsided[1]
+        shared = self.claim.left.free & self.claim.right.free
+        lopsided = (self.lopsided[0] | self.lopsided[1]) - set(map(Sym, shared))
         found = dict.fromkeys(self.names[0] + self.names[1])
         for name in sorted(found, key=lambda name: _identity(name) not in lopsided):
             fitting = (
                 definition
-                for definition in meanings(name)
+                for definition in meanings(name, _identity(name) in lopsided)
                 if definition.at(name) is not None
                 and self.replaced.isdisjoint(names(definition.value))
                 and self.used.count(definition) < 2

@@ -34,6 +34,9 @@ MATRIX_ALGEBRA = re.compile(
     rf"(?<!_\w)(?<!=\d\}})(?<!=\w\}}){_TRANSPOSE}|\\(?:det|nabla|otimes|tr|Tr|mqty|vdot)\b"
     r"|\{(?:tr|Tr|trace|det|diag|rank|vec)\}|\\begin\{\w*matrix\}|\\begin\{array\}\{c+\}"
 )
+NEXT_STEP = re.compile(r"\^\{\((?:\\)?([a-zA-Z]+) ?[+-] ?\d\)\}")  # a label, or a power
+# Away from gamma functions and factorials, these are more often the author's own.
+TAKEN_LETTER = re.compile(r"(?:\\[pP]si|\\zeta|\\beta|(?<![\\a-zA-Z{])[BC])'*(?:\\left)?\(")
 APPROXIMATE = re.compile(r"(?<![\\a-zA-Z])(?:[Oo]|\\mathcal ?\{?O\}?)(?:\\left)?\(")
 BOLD = re.compile(
     r"(?:\\(?:boldsymbol|mathbf|vec|underline|textbf) ?\{?|\{ ?\\bf )(?:\\(?:bar|hat|tilde|widehat) ?\{?)?"

@@ -44,6 +44,7 @@ class Passage:
     section: int
     lead: str = ""  # the words since the last display, with $ for each formula among them
     skipped: bool = False
+    after_stop: bool = False  # the display before it ended its sentence
 
 
 def passages(tokens: Iterable[Token]) -> list[Passage]:
@@ -55,7 +56,7 @@ class _Scanner:
     def __init__(self) -> None:
         self.section = 0
         self.words: list[str] = []
-        self.skip_next = self.off = False
+        self.skip_next = self.off = self.stopped = False
 
     def scan(self, stream: Stream) -> Iterator[Passage]:
         for token in stream:
@@ -73,10 +74,12 @@ class _Scanner:
                 yield from self.display(stream, _CLOSING[text])
             elif text in _INLINE:
                 formula = [t for t in _formula(stream, _INLINE[text]) if t.text[0] != "%"]
-                yield Passage("inline", formula, self.section, self.lead())
+                yield Passage("inline", formula, self.section, self.lead(), False, self.stopped)
                 self.words.append("$")
             elif _NEW_CONTEXT.fullmatch(text) or self.starts_exercise(token, stream):
                 self.section, self.words = self.section + 1, []
+            elif text in (r"\begin{proof}", r"\begin{solution}"):
+                self.words.append("\nproof.")
             else:
                 self.words.append("\n" if text == PARAGRAPH else SPACE if text[0] == "\\" else text)
 
@@ -89,7 +92,8 @@ class _Scanner:
         )
 
     def lead(self) -> str:
-        return " ".join("".join(self.words[-LONGEST_LEAD:]).lower().split())
+        said = "".join(self.words[-LONGEST_LEAD:]).lower()
+        return " ".join(re.findall(r"[^\W\d_]+|[$.,:;]", said))
 
     def display(self, stream: Stream, closing: str) -> Iterator[Passage]:
         body, kept = Stream(_formula(stream, closing)), []
@@ -102,7 +106,9 @@ class _Scanner:
                 yield from self.scan(Stream(body.argument()))
             else:
                 kept.append(token)
-        yield Passage("display", kept, section, lead, self.skip_next or self.off)
+        yield Passage("display", kept, section, lead, self.skip_next or self.off, self.stopped)
+        ends = (t.text for t in reversed(kept) if t.text[0] not in "\\ ~")
+        self.stopped = next(ends, "") == "."
         self.words, self.skip_next = [], False
 
     def comment(self, token: Token) -> Iterator[Passage]:

@@ -27,6 +27,7 @@ from symbolic.terms.nodes import (
     Bind,
     Call,
     Cases,
+    Choices,
     Const,
     Div,
     Index,
@@ -40,6 +41,7 @@ from symbolic.terms.nodes import (
     Rel,
     Sym,
     Term,
+    Tuple,
     lift,
     rel,
 )
@@ -102,8 +104,12 @@ def _positive(term: Term) -> Iterator[Term]:
             yield from (*_positive(above), *_positive(below))
         case Pow() | Call("exp" | "sqrt" | "gamma" | "factorial" | "beta" | "binomial" | "abs"):
             pass
-        case _ if term.free and not is_estimated(term) and not is_density(term):
+        case _ if term.free and not is_estimated(term) and not any(map(_is_named_law, term.walk())):
             yield Rel(">", term, ZERO)
+
+
+def _is_named_law(term: Term) -> bool:
+    return isinstance(term, Call) and term.name in DENSITIES
 
 
 def _wholes(term: Term) -> Iterator[Term]:
@@ -151,16 +157,25 @@ def bounded(givens: Iterable[Term]) -> set[str]:
     return found
 
 
+@dataclass(frozen=True)
+class Stated:
+    firm: Givens = ()  # for this very relation
+    soft: Givens = ()  # the nearest others in its section
+    far: Givens = ()
+    has_binary: bool = False  # the text speaks of variables that are 0 or 1
+
+
 @dataclass
 class Ranges:
-    """The `firm` ranges are stated for this very relation, and the `soft` ones somewhere near."""
-
     claim: Rel
-    firm: Givens
-    soft: Givens
+    stated: Stated = Stated()
+
+    @property
+    def firm(self) -> Givens:
+        return self.stated.firm
 
     @cached_property
-    def _needs(self) -> Givens:
+    def needs(self) -> Givens:
         stated = {
             name
             for given in self.firm
@@ -203,30 +218,41 @@ class Ranges:
                 claim: Term = Member(use, domain)
                 if domain == Interval(ZERO, INFINITY):
                     claim = Rel(">", use, ZERO)
-                for k in letters:
-                    claim = Bind("all", k, INTEGERS, claim)
-                yield claim
+                yield _throughout(claim, letters)
 
     def _positive(self, soft: Givens = ()) -> Givens:
-        signed = bounded([*soft, *(n for n in self._needs if not _follows_from_positivity(n))])
+        signed = bounded([*soft, *(n for n in self.needs if not _follows_from_positivity(n))])
         open_ = signed | bounded(self.firm)
-        kept = (n for n in self._needs if not _follows_from_positivity(n) or n.free & open_)
+        kept = (n for n in self.needs if not _follows_from_positivity(n) or n.free & open_)
         return (*soft, *self._each(Interval(ZERO, INFINITY), signed), *kept)
 
     def usual(self) -> list[Givens]:
         """What to assume besides the firm ranges. The first that any point satisfies will do."""
         positive = tuple(self._each(Interval(ZERO, INFINITY)))
-        choices = [self._positive(self.soft), self._positive(), self._needs, positive, ()]
+        choices = [self._positive(self.stated.soft), self._positive(), self.needs, positive, ()]
         return list(dict.fromkeys(choices))
+
+    def unlikely(self) -> Iterator[Givens]:
+        """Ranges that only the wider text suggests. Each stands last among its givens."""
+        ranges = list(self.stated.far)
+        for use, letters in self._uses.items() if self.stated.has_binary else ():
+            if min(use.free - Tuple(tuple(letters)).free) in "xyztXYZI":
+                values = Range(ZERO, ONE), Choices((-ONE, ONE))
+                ranges += (_throughout(Member(use, domain), letters) for domain in values)
+        positive = {name for need in self.needs if _is_sign(need) for name in need.free}
+        for stated in ranges:
+            if positive.isdisjoint(bounded([stated])):
+                yield (*self._positive((stated,))[1:], stated)
 
     def others(self) -> Iterator[Givens]:
         """Ordinary ranges, one of which the author may have had in mind."""
         usual, used = self._positive(), roles([self.claim])
-        whole = used.counters.union(*(n.element.free for n in usual if isinstance(n, Member)))
+        members = (body for need in usual if isinstance(body := peeled(need)[1], Member))
+        whole = used.counters.union(*(member.element.free for member in members))
         fixed = bounded(self.firm)
         scalars = [x for x in self._uses if isinstance(x, Sym)][:MOST_SYMBOLS]
         reals = [x for x in scalars if x.name not in whole]
-        yield from (usual, (*self.soft, *self._needs))
+        yield from (usual, (*self.stated.soft, *self.needs))
         for part in self.claim.walk():
             for condition in part.conditions if isinstance(part, Cases) else ():
                 yield from [(*usual, condition)] * (
@@ -239,7 +265,7 @@ class Ranges:
         yield (*usual, *self._each(Interval(ZERO, ONE), whole))
         yield (*usual, *self._each(Interval(lift(4), INFINITY)))
         yield (*usual, *self._each(Range(ONE, INFINITY)))
-        if not _has_corners(self.claim):
+        if not has_corners(self.claim):
             return
         for order in ("<", ">") if len(reals) > 1 else ():
             yield (*usual, *(Rel(order, x, y) for x, y in pairwise(sorted(reals))))
@@ -254,7 +280,17 @@ class Ranges:
                 yield (*usual, rel(x, ">", 4), *(Rel("<", y, x) for y in rest))
 
 
-def _has_corners(claim: Rel) -> bool:
+def _is_sign(need: Term) -> bool:
+    return isinstance(need, Rel) and need.op == ">" and isinstance(need.left, Sym)
+
+
+def _throughout(claim: Term, indices: list[Sym]) -> Term:
+    for k in indices:
+        claim = Bind("all", k, INTEGERS, claim)
+    return claim
+
+
+def has_corners(claim: Rel) -> bool:
     """Whether it could hold on one region of the reals and fail on another."""
     smooth = ("exp", "ln", "gamma", "digamma", "beta", "factorial", "binomial", "erf", "sin", "cos")
     return claim.op != "=" or any(

@@ -42,6 +42,7 @@ _USUAL_RANGES = {
     **{letter: Range(ONE, Sym(letter.upper())) for letter in "kn"},
 }
 _MATRIX_LETTERS = frozenset([*"ABCHIJLPRSW", "Sigma", "Lambda", "Omega", "Phi", "Psi"])
+_LETTERED = ("digamma", "polygamma", "zeta", "beta", "binomial")
 _MATRIX = unchecked(Why.MATRIX, "Vectors and matrices are not checked.")
 
 
@@ -74,6 +75,9 @@ class Reader:
         seen = set(re.findall(r"(?<![\\{a-zA-Z])[DFGMQUVXYZ]", " ".join(algebra)))
         self.matrices = _MATRIX_LETTERS | seen if algebra or mentions_matrices else frozenset()
         self.scope = _surveyed(prepared)
+        texts = " ".join(member.text for member in prepared)
+        self.has_gamma = bool(re.search(r"\\Gamma|\\binom|\\choose|!", texts))
+        self.step_letters = {parts(name).superscript for name in self.scope.symbols}
 
     def chain(self, members: Sequence[list[Token]]) -> list[Member]:
         """In `[F]_a^b` the variable is the one that the chain has just integrated over."""
@@ -103,7 +107,12 @@ class Reader:
             return Member(text, problem=_MATRIX if bold else problem)
         if any(self._is_array(part, bold) for part in operands(term)):
             return Member(text, problem=_MATRIX)
-        return Member(text, term, is_guess=source.is_guess or self._may_be_call(term))
+        is_known = any(isinstance(x, Call) and x.name in _LETTERED for x in term.walk())
+        is_own = is_known and not self.has_gamma and bool(notation.TAKEN_LETTER.search(source.text))
+        is_step = not self.step_letters.isdisjoint(notation.NEXT_STEP.findall(text))
+        return Member(
+            text, term, is_guess=source.is_guess or is_step or is_own or self._may_be_call(term)
+        )
 
     def _is_array(self, operand: Term, bold: list[tuple[str, str]]) -> bool:
         match operand:
@@ -185,9 +194,11 @@ def _surveyed(members: Sequence[notation.Prepared]) -> Scope:
     }
     components = {name for name in seen.symbols if _is_component(name, seen)}
     stand_ins = {name for name in seen.symbols if "Standin" in name}
+    # Once y_1^{(i)} is a label, it stays one wherever y and i are in play.
+    labelled = {str(parts(n)._replace(subscript="")) for n in seen.symbols if parts(n).superscript}
     return replace(
         seen,
-        symbols=seen.symbols - components - stand_ins | notation.UNSTATED,
+        symbols=(seen.symbols - components - stand_ins) | labelled | notation.UNSTATED,
         functions=frozenset(called),
         ranges={**_USUAL_RANGES, **seen.ranges},
         indices=frozenset(),

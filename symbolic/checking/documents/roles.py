@@ -6,11 +6,12 @@ import re
 from dataclasses import dataclass
 from functools import cached_property
 
-from symbolic.checking.documents.context import EQUALS, Statement
+from symbolic.checking.documents.context import ORDERS
 from symbolic.checking.documents.definitions import named
 from symbolic.checking.documents.displays import Sign
 from symbolic.checking.documents.reading import Member
-from symbolic.terms.nodes import Rel, Term
+from symbolic.checking.documents.statements import EQUALS, Statement
+from symbolic.terms.nodes import Index, Rel, Sym, Term, Tuple
 
 
 def _cue(stems: str) -> re.Pattern[str]:
@@ -73,6 +74,19 @@ class Relation:
     @property
     def is_first(self) -> bool:
         return self.number == 0 and bool(self.statement.chain.members[0])
+
+    @property
+    def is_range(self) -> bool:
+        """Like 0 < x < 1, or k = 1, ..., K."""
+        if any(isinstance(x, Tuple) or x.key.startswith("Bind('vector") for x in self.sides):
+            return True
+        statement = self.statement
+        is_bound = all(sign.relation in ORDERS for sign in statement.chain.signs)
+        left, right = self.sides
+        is_bare = any(isinstance(x, Sym | Index) for x in self.sides)
+        return (
+            is_bound and is_bare and left.free.isdisjoint(right.free) and not statement.is_announced
+        )
 
     @property
     def is_naming(self) -> bool:

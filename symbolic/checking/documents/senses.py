@@ -6,11 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
+from symbolic.checking.distributions import at, is_distribution
 from symbolic.checking.documents.expanding import Form
+from symbolic.checking.documents.laws import over_three_outcomes
 from symbolic.checking.documents.notation import CONSTANT, HIGH, LOW
 from symbolic.syntax import plain
 from symbolic.syntax.names import GREEK, parts
-from symbolic.terms.binding import substitute
+from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
@@ -38,6 +40,7 @@ class Sense:
     note: str = ""  # what was taken to be meant
     varying: tuple[str, ...] = ()  # the variables, if the sides may differ by a constant
     is_guess: bool = False
+    is_sample: bool = False  # it is one case of the relation, so a proof of it is only a test
 
 
 def senses(form: Form, label: Term | None) -> Iterator[Sense]:
@@ -47,8 +50,14 @@ def senses(form: Form, label: Term | None) -> Iterator[Sense]:
         yield from _up_to_constant(form, label)
     elif LOW in claim.free:
         yield from _without_limits(form)
+    elif any(map(is_distribution, claim.children)):
+        if all(map(is_distribution, claim.children)) and claim.op == "=":
+            x = fresh("x", claim.free)
+            yield Sense(form, claim.map(partial(at, point=x)))
     else:
         yield Sense(form, claim)
+        if not form.used and (linear := over_three_outcomes(claim)):
+            yield Sense(replace(form, claim=linear), linear, is_sample=True)
 
 
 def _up_to_constant(form: Form, label: Term | None) -> Iterator[Sense]:

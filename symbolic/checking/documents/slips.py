@@ -11,7 +11,7 @@ from symbolic.checking.reports import words
 from symbolic.numeric import Budget
 from symbolic.syntax import plain
 from symbolic.terms.binding import places, replace, replace_at
-from symbolic.terms.nodes import ONE, TWO, Apply, Bind, Call, Index, Neg, Pow, Rel, Sym, Term
+from symbolic.terms.nodes import ONE, TWO, ZERO, Apply, Bind, Call, Index, Neg, Pow, Rel, Sym, Term
 
 STEPS = 600_000
 MOST_EDITS = 300
@@ -38,7 +38,12 @@ def slip(claim: Rel, givens: Givens, slight: bool = False) -> str | None:
 def _is_sound(mended: Term, claim: Rel) -> bool:
     """Whether the edit has left alone the places where only a name can stand."""
     heads = (part.children[0] for part in mended.walk() if isinstance(part, Bind | Index | Apply))
-    return mended.free <= claim.free and all(isinstance(head, Sym) for head in heads)
+    is_erased = (
+        mended.key.count(ZERO.key) > claim.key.count(ZERO.key) and f"Div({ZERO.key}" in mended.key
+    )
+    return (
+        not is_erased and mended.free <= claim.free and all(isinstance(head, Sym) for head in heads)
+    )
 
 
 def _edits(side: Term, other: Term) -> Iterator[tuple[str, str, Term]]:
