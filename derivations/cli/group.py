@@ -1,5 +1,6 @@
 """Imports a subcommand only when it is asked for, so that each starts quickly."""
 
+import gc
 import io
 import sys
 from importlib import import_module
@@ -48,6 +49,7 @@ def main() -> None:
 
     Exit status: 0 all holds, 1 something is refuted, 2 bad input, 3 undecided or not derivable.
     """
+    gc.set_threshold(50_000)  # proving makes many small objects, and hardly any cycles
     # A redirected stream may default to a code page that has no Greek.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

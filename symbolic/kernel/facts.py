@@ -41,6 +41,7 @@ from symbolic.terms.nodes import (
 
 T = TypeVar("T")
 BUDGET = 150_000  # products of monomials, and the like, for one question
+SMALL_CHANGE = 16  # work that is not worth a look at the clock
 MOST_REMEMBERED = 50_000
 MOST_GIVENS = 40  # that are digested one at a time
 
@@ -65,7 +66,7 @@ class Facts:
         self.is_asked_again: dict[Hashable, bool] = {}  # for each question that is still open
         self.modest: list[Hashable] = []  # the answers in memory that could be sharper
         self.ring, self.signs = Ring(self), SignFinder(self)
-        self.budget, self.busy = BUDGET, False
+        self.budget, self.unbilled, self.busy = BUDGET, 0, False
         self._digest([claim for statement in new for claim in claims(statement)])
 
     @staticmethod
@@ -95,10 +96,13 @@ class Facts:
         return True
 
     def require(self, statement: Term) -> None:
+        if ("holds", statement) in self.memory:
+            return
         with self.working():
             for claim in claims(statement):
                 if not (self._is_given(claim) or self._follows(claim)):
                     raise Refusal("a side condition is not known to hold", claim)
+        self.memory["holds", statement] = True
 
     @property
     def contradictory(self) -> bool:
@@ -129,10 +133,14 @@ class Facts:
     # The normal form.
 
     def spend(self, work: int) -> None:
-        self.root.budget -= work
-        LIMIT.work -= work
-        if self.root.budget < 0 or LIMIT.is_reached():
-            raise Exhausted
+        root = self.root
+        root.unbilled += work
+        if root.unbilled > SMALL_CHANGE:
+            root.budget -= root.unbilled
+            LIMIT.work -= root.unbilled
+            root.unbilled = 0
+            if root.budget < 0 or LIMIT.is_reached():
+                raise Exhausted
 
     def remember(self, key: Hashable, find: Callable[[], T], meanwhile: T | None = None) -> T:
         """`meanwhile` is the modest answer for a question that leads back to itself."""
@@ -203,8 +211,7 @@ class Facts:
     # Deciding claims.
 
     def _is_given(self, claim: Term) -> bool:
-        givens = self.remember("givens", lambda: set(map(anonymous, self.claims)))
-        return anonymous(claim) in givens
+        return anonymous(claim) in self.remember("givens", lambda: {*map(anonymous, self.claims)})
 
     def _follows(self, claim: Term) -> bool:
         match claim:

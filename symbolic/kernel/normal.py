@@ -266,6 +266,8 @@ def _gamma_family(facts: Facts, order: int, x: Term) -> Poly:
     facts.require(rel(x, ">", 0))
     value = number(facts.poly(x))
     if value is not None:
+        if value <= 0:  # inside an empty sum, the facts show anything
+            raise Refusal("a side condition is not known to hold", rel(x, ">", 0))
         shift = ceil(value) - 1
         if shift > MOST_FACTORIAL:
             raise Exhausted

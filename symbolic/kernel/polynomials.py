@@ -15,7 +15,7 @@ from typing import TYPE_CHECKING, Any, SupportsInt
 from flint import fmpq, fmpq_mpoly_ctx
 
 from symbolic.kernel.refusal import Exhausted
-from symbolic.terms.nodes import ONE, ZERO, Add, Div, Mul, Neg, Num, Pow, Term, lift
+from symbolic.terms.nodes import ONE, ZERO, Add, Div, Mul, Neg, Num, Pow, Sym, Term, lift
 
 if TYPE_CHECKING:
     from symbolic.kernel.facts import Facts
@@ -74,6 +74,10 @@ def _rational(value: fmpq) -> Rational:
 
 def _over(degree: SupportsInt, root: int) -> Rational:
     return int(degree) if root == 1 else Fraction(int(degree), root)
+
+
+def _is_linear(monomial: Monomial) -> bool:
+    return not monomial or len(monomial) == 1 == monomial[0][1] and type(monomial[0][0]) is Sym
 
 
 def spell(poly: Poly) -> Term:
@@ -229,6 +233,9 @@ class Ring:
         return coefficient, self.merge(monomial, monomial_of(common))
 
     def _factor_numerator(self, poly: Poly) -> Product:
+        if len(poly) > 1 and all(map(_is_linear, poly)):  # so it is irreducible
+            unit, base = self.oriented(poly)
+            return unit, ((base, 1),)
         rows = [self._generators(monomial) for monomial in poly]
         generators = sorted({generator for row in rows for generator in row}, key=repr)
         least = [min(row.get(g, 0) for row in rows) for g in generators]

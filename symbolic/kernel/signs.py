@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
+from functools import cache, reduce
 from itertools import combinations_with_replacement
 from typing import TYPE_CHECKING
 
@@ -55,10 +55,12 @@ CONSTANTS = {"pi": Fraction("3.14159"), "e": Fraction("2.71828"), "euler": Fract
 LAST_DIGIT = Fraction("0.00001")
 
 
+@cache
 def _times(left: Signs, right: Signs) -> Signs:
     return frozenset(a * b for a in left for b in right)
 
 
+@cache
 def _plus(left: Signs, right: Signs) -> Signs:
     if -1 in _times(left, right):
         return ANY
@@ -80,6 +82,9 @@ class SignFinder:
         poly = self.facts.raw(term)
         if (value := number(poly)) is not None:
             return _of_number(value)
+        outer = self.facts.outer
+        if outer and not self.facts.varies(term) and len(signs := outer.signs.of(term)) == 1:
+            return signs
         # As written first: (x - m)^2 + 1 shows its sign before it is multiplied out.
         signs = self._as_written(term)
         if len(signs) > 1:
@@ -158,6 +163,9 @@ class SignFinder:
         def find() -> Signs:
             if isinstance(base, Num):
                 return _of_number(base.value)
+            outer = self.facts.outer
+            if outer and not self.facts.varies(base) and len(outer.signs.of_base(base)) == 1:
+                return outer.signs.of_base(base)
             if isinstance(base, COMPOUND):
                 return self._of_poly(self.facts.poly(base))
             return self.by_rows({((base, 1),): 1})

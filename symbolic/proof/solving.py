@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
@@ -9,7 +11,7 @@ from symbolic.kernel import Refusal, Theorem
 from symbolic.kernel.theorem import equation
 from symbolic.proof.calc import as_moves
 from symbolic.proof.derivation import Claim, Derivation, Display, Step
-from symbolic.proof.errors import Unproved, explained
+from symbolic.proof.errors import Unproved, WrongLine, explained
 from symbolic.proof.moves import Formula, Spot
 from symbolic.proof.reasons import describe_inference, joined
 from symbolic.proof.search import prove
@@ -39,18 +41,12 @@ class Solving(Derivation):
 
     def solve(self, unknown: Formula) -> Solving:
         """The last equation solved by SymPy. The kernel checks that it is the only root."""
-        from symbolic.terms.bridge import from_sympy, to_sympy
-
         x = self.context.read(unknown)
         with explained(None, self.givens):
             last = equation(self.lines[-1])
-        import sympy
-
-        for root in sympy.solve(to_sympy(last.left - last.right), to_sympy(x), simplify=False):
-            try:
-                return self._step("iff", Rel("=", x, from_sympy(sympy.factor(root))), None)
-            except Refusal:
-                continue
+        for root in _roots(last.left - last.right, x):
+            with suppress(Refusal, Unproved, WrongLine):
+                return self._step("iff", Rel("=", x, root), None)
         raise Unproved(f"No one root for {unknown} could be found and proved.")
 
     def _then(self, relation: str, line: Formula, by: Any) -> Solving:
@@ -76,6 +72,17 @@ class Solving(Derivation):
         cites = (*self.cites, *(derivation for move in moves for derivation in move.cites))
         claim = _claim(context, display)
         return replace(self, display=display, parts=(display,), claims=(claim,), cites=cites)
+
+
+def _roots(term: Term, unknown: Term) -> Iterator[Term]:
+    import sympy
+
+    from symbolic.terms.bridge import from_sympy, to_sympy
+
+    gap, x = to_sympy(term), to_sympy(unknown)
+    solved, value = sympy.solve_linear(gap, symbols=[x])  # many times quicker, where it applies
+    for root in [value] if solved == x else sympy.solve(gap, x, simplify=False):
+        yield from_sympy(sympy.factor(root))
 
 
 def _claim(context: Context, display: Display) -> Claim:

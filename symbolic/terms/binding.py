@@ -1,6 +1,7 @@
 """Substitution that never captures, and addressing a place inside a term."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 from itertools import count
 
 from symbolic.terms.nodes import Apply, Bind, Index, Num, Sym, Term, Tuple
@@ -59,10 +60,12 @@ def bare(term: Term) -> Term:
     return term
 
 
+@lru_cache(maxsize=2048)
 def body_at(binder: Bind, value: Term) -> Term:
     return substitute(binder.body, {binder.variable.name: value})
 
 
+@lru_cache(maxsize=2048)
 def anonymous(term: Term) -> Term:
     """The term with bound variables named by their height, so that their own names do not count."""
     if not isinstance(term, Bind):

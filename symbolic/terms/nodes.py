@@ -22,6 +22,7 @@ class Term:
     free: frozenset[str]
     _fields: tuple[Any, ...]
 
+    @lru_cache(maxsize=16384)  # noqa: B019 (it also keeps short-lived terms for their next use)
     def __new__(cls, *fields: Any) -> Self:
         if len(fields) < len(cls.__match_args__):
             fields += tuple(getattr(cls, name) for name in cls.__match_args__[len(fields) :])

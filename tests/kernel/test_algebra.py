@@ -69,6 +69,7 @@ def test_it_is_proved(statement, givens):
         ("sum_(k=1)^N [k = j] = 1", "N in NN; j in NN"),
         ("sum_(k=1)^N k x_k = k sum_(k=1)^N x_k", "N in NN"),
         ("prod_(k=1)^N 0 = 0", "N in N_0"),
+        ("sum_(k=4)^N Gamma(-1) k = 1", "N in {0..2}"),
         ("int_0^1 1/x dx - int_0^1 1/x dx = 0", ""),
         ("0 * int_1^oo 1/x dx = 0", ""),
         ("(int_0^oo 1 dx) / (int_0^oo 1 dx) = 1", ""),
@@ -114,7 +115,7 @@ def test_what_is_too_large_is_refused(statement):
 def test_a_limit_binds_its_own_thread_alone():
     goal, givens = stated("(p + q)^3 > p^3", "p > 0; q > 0")
     elsewhere = []
-    with limited(work=3):
+    with limited(work=1):
         worker = threading.Thread(target=lambda: elsewhere.append(prove(goal, givens)))
         worker.start(), worker.join()
         with pytest.raises(Exhausted):
