@@ -90,8 +90,8 @@ def grade(
     from derivations.exercises.files import Files
     from derivations.exercises.grading import Marking
     from derivations.exercises.summary import counted, matching, summary
-    from derivations.exercises.workers import Crew
     from symbolic.present.escape import printable
+    from symbolic.workers import Crew
 
     sheet = load_sheet(source)
     export = read_export(answers, sheet.questions, columns, student, skip)

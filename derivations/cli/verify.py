@@ -1,27 +1,26 @@
 from __future__ import annotations
 
-import os
-import signal
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 import click
 
-from derivations.cli.failure import Exit, Failure
+from derivations.cli.failure import Exit
 from derivations.cli.sources import is_file, load
 from symbolic.terms.outcomes import Status
 
 if TYPE_CHECKING:
     from symbolic.proof import Derivation
 
+LONGEST = 600  # seconds for one result
 FEWEST_TO_SHARE = 4  # results; fewer are done before the workers would have started
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a worker sends back: words only, since a theorem cannot leave its process."""
+    """What a worker sends back: words only, since a theorem would have to be proved again."""
 
     name: str
     status: Status
@@ -86,25 +85,23 @@ def _outcome(derivation: Derivation) -> Outcome:
     )
 
 
-def _saved_outcome(saved: str) -> Outcome:
+def _saved_outcome(job: tuple[str, str]) -> Outcome:
     from symbolic.proof import loads
 
-    return _outcome(loads(saved)[0])
+    return _outcome(loads(job[1])[0])
 
 
 def _in_parallel(derivations: Sequence[Derivation]) -> Iterator[Outcome]:
-    from pebble import ProcessExpired, ProcessPool
-
+    """In the order given, whichever finishes first."""
     from symbolic.proof import dumps
+    from symbolic.workers import Crew
 
-    # Ctrl-C is for this process alone, which then stops the workers.
-    quiet = (signal.SIGINT, signal.SIG_IGN)
-    pool = ProcessPool(min(os.cpu_count() or 1, len(derivations)), 0, signal.signal, quiet)
-    try:
-        jobs = [pool.schedule(_saved_outcome, [dumps([derivation])]) for derivation in derivations]
-        yield from (job.result() for job in jobs)
-    except ProcessExpired as error:
-        raise Failure("A worker was killed before it had finished.", Exit.UNDECIDED) from error
-    finally:
-        pool.stop()
-        pool.join()
+    def lost(job: tuple[str, str], fault: str) -> Outcome:
+        return Outcome(job[0], Status.UNDECIDED, 0, (), (f"Its worker {fault}.",))
+
+    jobs = [(derivation.id or derivation.title, dumps([derivation])) for derivation in derivations]
+    waiting, done = deque(jobs), {}
+    for job, outcome in Crew(seconds=LONGEST).run(_saved_outcome, jobs, lost):
+        done[job] = outcome
+        while waiting and waiting[0] in done:
+            yield done[waiting.popleft()]

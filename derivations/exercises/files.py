@@ -9,9 +9,9 @@ from derivations.exercises import reports
 from derivations.exercises.grading import Script
 from derivations.exercises.review import Entry, read_review, review_text
 from derivations.exercises.sheet import Sheet
-from derivations.exercises.workers import Crew
 from symbolic.present import Page, pdf, render, write
 from symbolic.terms.outcomes import BadInput
+from symbolic.workers import Crew
 
 SUFFIXES = {"markdown": ".md", "text": ".txt", "latex": ".tex", "pdf": ".pdf"}
 

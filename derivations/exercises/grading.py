@@ -11,8 +11,8 @@ from derivations.exercises.mark import Detail, Mark, Verdict
 from derivations.exercises.review import Entry, new_entry, reference
 from derivations.exercises.sheet import Sheet
 from derivations.exercises.students import Student
-from derivations.exercises.workers import Crew
 from symbolic.terms.outcomes import BadInput
+from symbolic.workers import Crew
 
 POLICIES = ("best", "first", "last")
 

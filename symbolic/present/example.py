@@ -12,7 +12,7 @@ from symbolic.present.ending import Numbers, ending
 from symbolic.present.instance import MOST_WRITTEN_OUT, Instance, whole
 from symbolic.present.layout import displayed, listed, then
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page
-from symbolic.present.tidy import holds, literal
+from symbolic.present.tidy import DECIMAL_PLACES, decimal, holds, literal
 from symbolic.syntax import plain, read
 from symbolic.terms.nodes import (
     And,
@@ -21,6 +21,7 @@ from symbolic.terms.nodes import (
     Choices,
     Index,
     Member,
+    Num,
     Range,
     Rel,
     Sample,
@@ -89,7 +90,9 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
     numbers = complete(
         page.givens, {n: _number(v) for n, v in chosen.items()}, page.statements, plain
     )
-    implied = {name: _term(value) for name, value in numbers.items() if name not in chosen}
+    parts = Tuple(tuple(chosen.values())).walk()
+    in_decimals = any(isinstance(part, Num) and part.value.denominator > 1 for part in parts)
+    implied = {n: _term(value, in_decimals) for n, value in numbers.items() if n not in chosen}
     instance = Instance(chosen | {name: term for name, term in implied.items() if term})
     settings = tuple(Rel("=", Sym(name), value) for name, value in instance.values.items())
     givens = settings + _still_open(page.givens, instance)
@@ -140,12 +143,15 @@ def _can_hold(givens: Iterable[Term]) -> bool:
     return not Facts.of(givens).contradictory
 
 
-def _term(number: Any) -> Term | None:
+def _term(number: Any, in_decimals: bool) -> Term | None:
     """A value that the givens imply, if it is exact."""
     if isinstance(number, tuple | list):
-        items = [item for item in map(_term, number) if item]
+        items = [item for x in number if (item := _term(x, in_decimals))]
         return Tuple(tuple(items)) if len(items) == len(number) else None
-    return lift(number) if isinstance(number, int | Fraction) else None
+    if not isinstance(number, int | Fraction):
+        return None
+    is_short = 10**DECIMAL_PLACES % number.denominator == 0
+    return decimal(Fraction(number)) if in_decimals and is_short else lift(number)
 
 
 def _open(given: Term) -> list[Term]:
@@ -180,11 +186,7 @@ def _stays_general(page: Page, instance: Instance) -> bool:
     varying = {
         p.variable.name for p in parts if isinstance(p, Bind) and p.op in ("derivative", "limit")
     }
-    if not instance.values.keys().isdisjoint(page.general | varying):
-        return True
-    sentences = (block for block in page.blocks if not isinstance(block, Chain))
-    supposed = (part for sentence in sentences for part in sentence if isinstance(part, Term))
-    return any(holds(Instance(instance.values)(part)) is False for part in supposed)
+    return not instance.values.keys().isdisjoint(page.general | varying)
 
 
 def _legend(instance: Instance) -> list[Block]:

@@ -2,7 +2,7 @@ import multiprocessing
 import os
 import time
 
-from derivations.exercises.workers import Crew
+from symbolic.workers import Crew
 
 
 def square(n):
