@@ -43,7 +43,8 @@ from symbolic.terms.nodes import (
 if TYPE_CHECKING:
     from symbolic.kernel.facts import Facts
 
-MOST_WRITTEN_OUT = 1000
+MOST_WRITTEN_OUT = 12
+MOST_ADDED_UP = 1000  # terms that are plain numbers
 MOST_PEELED = 4
 
 
@@ -118,7 +119,7 @@ def _rearrangements(facts: Facts, binder: Bind) -> Iterator[Term]:
     low, high = binder.domain.low, binder.domain.high
     join = Add if binder.op == "sum" else Mul
     if (gap := number(facts.poly(high - low))) is not None:
-        if gap < MOST_WRITTEN_OUT:
+        if gap < (MOST_WRITTEN_OUT if binder.free else MOST_ADDED_UP):
             facts.spend(max(int(gap), 0) * len(binder.key) // 20)
             yield join(tuple(body_at(binder, low + n) for n in range(int(gap) + 1)))
         return

@@ -275,7 +275,9 @@ def _gamma_family(facts: Facts, order: int, x: Term) -> Poly:
             return constant(factorial(shift))
     else:
         whole = floor(facts.ring.constant_part(facts.poly(x)))
-        shifts = (n for n in range(whole, whole - 3, -1) if abs(n) <= MOST_SHIFT)
+        least = facts.signs.lower_bound(facts.poly(x))
+        nearest = [*range(whole, whole - 3, -1), *([least, least - 1] if least is not None else [])]
+        shifts = (n for n in nearest if abs(n) <= MOST_SHIFT)
         shift = next((n for n in shifts if facts.signs.of(x - n) == {1}), 0)
     root = facts.canonical(x - shift)
     atom = call("gamma", root) if order < 0 else call("polygamma", order, root)

@@ -7,6 +7,7 @@ from contextlib import suppress
 from fractions import Fraction
 from functools import cache, reduce
 from itertools import combinations_with_replacement
+from math import floor
 from typing import TYPE_CHECKING
 
 from symbolic.kernel.linear import lower_and_upper
@@ -190,6 +191,10 @@ class SignFinder:
         zero = (low, low_open) <= (0, False) and (-high, high_open) <= (0, False)
         zero = zero and not (poly and spell(primitive(poly)[1]) in self.facts.nonzero)
         return frozenset(s for s, seen in [(-1, low < 0), (0, zero), (1, high > 0)] if seen)
+
+    def lower_bound(self, poly: Poly) -> int | None:
+        bounds = lower_and_upper(poly, self._connected([poly], []))
+        return floor(bounds[0][0]) if bounds and isinstance(bounds[0][0], Fraction) else None
 
     def _connected(self, polys: list[Poly], rows: list[Row]) -> list[Row]:
         """Add to `rows` all that is known about the monomials in sight, and then about theirs."""

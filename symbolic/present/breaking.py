@@ -87,7 +87,7 @@ def _breakable(term: Term, room: float) -> Term:
     if not too_wide(term):
         return term
     match term:
-        case Div(over, under) if too_wide(under):
+        case Div(over, under) if too_wide(ONE / under):
             inverse = under ** lift(-1)
             term = inverse if over == ONE else over * inverse
         case Div(over, under):

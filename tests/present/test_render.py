@@ -5,6 +5,7 @@ import pytest
 from markdown_it import MarkdownIt
 
 from symbolic.present import Chain, Cite, Line, Page, prose, render
+from symbolic.present.breaking import latex_lines
 from symbolic.syntax import read
 from symbolic.terms.outcomes import BadInput, Status
 
@@ -170,3 +171,8 @@ def test_prose_reads_formulas(text, parts):
 def test_prose_refuses_half_a_formula():
     with pytest.raises(BadInput):
         prose("Find $a +$.")
+
+
+def test_a_fraction_breaks_at_every_width():
+    fraction = read("(a + b) / (max(a, b)^(N+3) - min(a, b)^(N+3))")
+    assert all(latex_lines(fraction, room / 10) for room in range(60, 220))
