@@ -26,6 +26,7 @@ from symbolic.terms.nodes import (
     Call,
     Div,
     Index,
+    Member,
     Mul,
     Neg,
     Num,
@@ -72,10 +73,21 @@ def derivative_at(facts: Facts, binder: Bind) -> Poly:
             argument == x and name != x.name
         ):
             # Nothing but a given can say that an unknown function has a derivative.
-            if slope := facts.slope_of(f, point):
+            if slope := _given_slope(facts, f, point):
                 return facts.raw(slope)
             raise Refusal(f"no given names the derivative of {name}")
     return facts.raw(_worked_out(facts, binder))
+
+
+def _given_slope(facts: Facts, function: Sym, point: Term) -> Term | None:
+    """The derivative of an unknown function, if a given names it around the point."""
+    for claim in facts.claims:
+        match claim:
+            case Bind("all", x, domain, Rel("=", value, Bind("derivative", t, at, body))):
+                fits = at == At(x) and body == Apply(function, (t,)) and function not in (x, t)
+                if fits and not is_improper(value) and facts.holds(Member(point, domain)):
+                    return substitute(value, {x.name: point})
+    return None
 
 
 def _worked_out(facts: Facts, binder: Bind) -> Term:

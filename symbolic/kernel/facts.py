@@ -11,21 +11,20 @@ from typing import Any, TypeVar
 
 from symbolic.kernel import normal
 from symbolic.kernel.binders import unsettled
+from symbolic.kernel.learning import digest
 from symbolic.kernel.limits import LIMIT
-from symbolic.kernel.polynomials import Poly, Ring, add, constant, primitive, scale, spell
+from symbolic.kernel.polynomials import Poly, Ring, Row, spell
+from symbolic.kernel.quantified import defined_by, specialised
 from symbolic.kernel.refusal import Exhausted, Refusal
-from symbolic.kernel.signs import Row, SignFinder
+from symbolic.kernel.signs import SignFinder
 from symbolic.kernel.statements import ALLOWED, claims, is_improper, negation
-from symbolic.terms.binding import anonymous, body_at, fresh, substitute
+from symbolic.terms.binding import anonymous, body_at, fresh
 from symbolic.terms.nodes import (
     INTEGERS,
     Add,
     And,
-    Apply,
-    At,
     Bind,
     Call,
-    Index,
     Member,
     Mul,
     Neg,
@@ -36,7 +35,6 @@ from symbolic.terms.nodes import (
     Sym,
     Term,
     lift,
-    rel,
 )
 
 T = TypeVar("T")
@@ -67,11 +65,17 @@ class Facts:
         self.modest: list[Hashable] = []  # the answers in memory that could be sharper
         self.ring, self.signs = Ring(self), SignFinder(self)
         self.budget, self.unbilled, self.busy = BUDGET, 0, False
-        self._digest([claim for statement in new for claim in claims(statement)])
+        digest(self, [claim for statement in new for claim in claims(statement)])
 
     @staticmethod
     def of(givens: Iterable[Term]) -> Facts:
         return _shared(tuple(givens), get_ident())
+
+    @property
+    def rows(self) -> list[Row]:
+        return self.remember(
+            "rows", lambda: [r for rows in self.learnt.values() for r in rows or ()]
+        )
 
     # What the rest of the project may ask.
 
@@ -194,8 +198,8 @@ class Facts:
     def atom(self, term: Term) -> Poly:
         if term in self.solved:
             return self.raw(self.solved[term])
-        for claim in self._specialised(term):
-            if _defined_by(claim) == term:
+        for claim in specialised(self, term):
+            if defined_by(claim) == term:
                 with suppress(Refusal):
                     return self.raw(claim.children[1])
         return {((term, 1),): 1}
@@ -272,7 +276,7 @@ class Facts:
         poly = self.raw(term)
         declared = Member(term, INTEGERS)
         match term:
-            case _ if self._is_given(declared) or declared in self._specialised(term):
+            case _ if self._is_given(declared) or declared in specialised(self, term):
                 return True
             case Call("floor" | "ceil" | "indicator"):
                 return True
@@ -291,180 +295,6 @@ class Facts:
             for base, e in monomial
         )
 
-    # Quantified givens.
-
-    def _specialised(self, atom: Term) -> list[Term]:
-        """What the quantified givens say about one component, such as alpha_j."""
-        if not isinstance(atom, Index | Apply):
-            return []
-
-        def find() -> Iterator[Term]:
-            for claim in self.claims:
-                if isinstance(claim, Bind) and atom.children[0].free <= claim.free:
-                    yield from self._at_indices_of(atom, claim)
-
-        return self.remember(("special", atom), lambda: list(find()), meanwhile=[])
-
-    def _at_indices_of(self, atom: Term, claim: Term) -> Iterator[Term]:
-        ranges: list[Term] = []
-        body = claim
-        while isinstance(body, Bind) and body.op == "all":
-            variable = Sym(f"%{len(ranges)}?")
-            ranges.append(Member(variable, body.domain))
-            body = body_at(body, variable)
-        head, *indices = atom.children
-        for part in dict.fromkeys(body.walk()):
-            if type(part) is type(atom) and part.children[:1] == (head,):
-                pairs = zip(part.children[1:], indices, strict=False)
-                values = {slot.name: index for slot, index in pairs if isinstance(slot, Sym)}
-                values = {name: index for name, index in values.items() if name.endswith("?")}
-                if len(values) == len(ranges) and self.holds(
-                    substitute(And(tuple(ranges)), values)
-                ):
-                    yield substitute(body, values)
-
-    def instances(self, atom: Term) -> list[Row]:
-        def find() -> list[Row]:
-            about_it = (c for c in self._specialised(atom) if _defined_by(c) in (None, atom))
-            return [row for claim in about_it for row in self._rows_for(claim)]
-
-        return self.remember(("instances", atom), find, meanwhile=[])
-
-    def slope_of(self, function: Sym, point: Term) -> Term | None:
-        """The derivative of an unknown function, if a given names it around the point."""
-        for claim in self.claims:
-            match claim:
-                case Bind("all", x, domain, Rel("=", value, Bind("derivative", t, at, body))):
-                    fits = at == At(x) and body == Apply(function, (t,)) and function not in (x, t)
-                    if fits and not is_improper(value) and self.holds(Member(point, domain)):
-                        return substitute(value, {x.name: point})
-        return None
-
-    # Digesting the givens.
-
-    @property
-    def rows(self) -> list[Row]:
-        return self.remember(
-            "rows", lambda: [r for rows in self.learnt.values() for r in rows or ()]
-        )
-
-    def _digest(self, new: list[Term]) -> None:
-        self.claims += new
-        symbols = frozenset() if self.outer else And(tuple(new)).free
-        affected = [
-            r for r, rows in self.learnt.items() if r.free & symbols and not _is_plain(rows)
-        ]
-        relations = [c for c in new if isinstance(c, Rel) and c.op in ALLOWED]
-        # Simple givens come first, since others may need them to be defined.
-        relations.sort(
-            key=lambda r: (r.op == "=", r.op == "!=", type(r.left) is not Sym, len(r.key))
-        )
-        solved = len(self.solved)
-        for relation in relations:
-            self._learn(relation)
-        unread = [r for r in relations[:-1] if self.learnt.get(r, []) is None]
-        for relation in [*(r for claim in new for r in self._summed(claim)), *unread, *affected]:
-            self._learn(relation)
-        if gone := list(self.solved)[solved:]:  # what was solved for has left the normal form
-            for relation, rows in list(self.learnt.items()):
-                if any(
-                    atom.key in repr(rows) or not _is_plain(rows) and atom.free <= relation.free
-                    for atom in gone
-                ):
-                    self._learn(relation)
-
-    def _summed(self, claim: Term) -> Iterator[Rel]:
-        """An inequality that holds for every index also holds between the sums."""
-        match claim:
-            case Bind("all", k, Range(low, high) as span, Rel("<" | "<=" | ">" | ">=" as op, a, b)):
-                left, right = Bind("sum", k, span, a), Bind("sum", k, span, b)
-                if lift(0) not in (a, b) and not is_improper(left + right):
-                    yield Rel(op if self.holds(rel(low, "<=", high)) else op[0] + "=", left, right)
-
-    def _learn(self, relation: Rel) -> None:
-        self.learnt.setdefault(relation, None)
-        try:
-            with self.working():
-                self.require_defined(relation)
-                rows = self._rows_for(relation)
-                self.convergent |= unsettled(self, relation)
-                solution = self._solve(relation) if relation.op == "=" else {}
-            self.learnt[relation] = rows
-            if solution:
-                self.solved |= solution
-                del self.learnt[relation]
-        except Refusal:
-            pass
-        finally:
-            self.forget()
-
-    def _rows_for(self, claim: Term) -> list[Row]:
-        if not (isinstance(claim, Rel) and claim.op in ALLOWED):
-            return []
-        try:
-            poly = self.poly(Add((claim.left, Neg(claim.right))))
-        except Refusal:
-            return []
-        allowed = ALLOWED[claim.op]
-        forms = [(poly, allowed)]
-        if poly and any(len(m) > 1 or any(e != 1 for _, e in m) for m in poly):
-            forms += self._without_known_factors(poly, allowed)
-        rows = []
-        for form, signs in forms:
-            if signs == {-1, 1} and form:
-                self.nonzero.add(spell(primitive(form)[1]))
-                signs = signs & self.signs.by_rows(form)
-            for direction in 1, -1:
-                if -direction not in signs or not form and 0 not in signs:
-                    row, strict = scale(form, direction), 0 not in signs
-                    if strict and self.is_integer(self.named(row)):
-                        row, strict = add(row, constant(-1)), False
-                    rows.append((row, strict))
-        return rows
-
-    def _without_known_factors(self, poly: Poly, allowed: set[int]) -> list[tuple[Poly, set[int]]]:
-        """1/b - t > 0 also says 1 - bt > 0, if b > 0."""
-        coefficient, monomial = self.ring.factor(poly)
-        unknown = [(base, e) for base, e in monomial if self.signs.of_base(base) != {1}]
-        if allowed == {-1, 1}:
-            return [(self.poly(base), allowed) for base, e in unknown if not isinstance(e, Term)]
-        return [(self.ring.reduce({tuple(unknown): coefficient}), allowed)] if coefficient else []
-
-    def _solve(self, equation: Rel) -> dict[Term, Term]:
-        """The equation as a value for one of its atoms, if it is linear in one."""
-        poly = self.poly(Add((equation.left, Neg(equation.right))))
-        poly = self.ring.fraction(poly)[0]
-        named = self.canonical(equation.left)
-
-        def rank(atom: Term) -> tuple[bool, ...]:
-            return (
-                atom != named,
-                not is_improper(atom),
-                type(atom) is not Bind,
-                self.is_integer(atom),
-            )
-
-        atoms = {
-            b for m in poly for b, e in m if e == 1 and isinstance(b, Sym | Index | Apply | Bind)
-        }
-        for atom in sorted(sorted(atoms), key=rank):
-            linear = {m: c for m, c in poly.items() if (atom, 1) in m}
-            slope = spell({tuple(p for p in m if p[0] != atom): c for m, c in linear.items()})
-            rest = spell({m: -c for m, c in poly.items() if m not in linear})
-            if atom.key not in slope.key + rest.key and self.holds(rel(slope, "!=", 0)):
-                return {atom: self.canonical(rest / slope)}
-        return {}
-
-
-def _defined_by(claim: Term) -> Term | None:
-    """The component or value that an equation defines, as eta_j in eta_j = ln mu_j."""
-    match claim:
-        case Rel("=", Index(Sym(name)) | Apply(Sym(name)) as left, right):
-            # g'(t) = d/dt g(t) is read from right to left: see `slope_of`.
-            is_slope = isinstance(right, Bind) and right.op == "derivative"
-            return None if name in right.free or is_improper(right) or is_slope else left
-    return None
-
 
 def _readable(term: Term) -> Term:
     """Give the normal form's bound variables ordinary names."""
@@ -474,12 +304,6 @@ def _readable(term: Term) -> Term:
         variable = fresh("t" if term.op == "integral" else "k", term.free)
         term = Bind(term.op, variable, term.domain, body_at(term, variable))
     return term.map(_readable)
-
-
-def _is_plain(rows: list[Row] | None) -> bool:
-    """Whether a given says all that it ever will, whatever else is learnt."""
-    powers = (m for row, _ in rows or () for m in row if m)
-    return bool(rows) and all(len(m) == 1 == m[0][1] and type(m[0][0]) is not Call for m in powers)
 
 
 @lru_cache(maxsize=1024)

@@ -24,6 +24,7 @@ Rational = Fraction | int
 Exponent = Rational | Term  # a term here is in normal form and is not a number
 Monomial = tuple[tuple[Term, Exponent], ...]
 Poly = dict[Monomial, Rational]
+Row = tuple[Poly, bool]  # poly >= 0, or poly > 0 if the flag is set
 Product = tuple[Rational, Monomial]
 
 COMPOUND = (Add, Neg, Mul, Div, Pow)

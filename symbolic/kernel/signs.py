@@ -16,6 +16,7 @@ from symbolic.kernel.polynomials import (
     Exponent,
     Monomial,
     Poly,
+    Row,
     add,
     constant,
     number,
@@ -23,6 +24,7 @@ from symbolic.kernel.polynomials import (
     scale,
     spell,
 )
+from symbolic.kernel.quantified import instances
 from symbolic.kernel.refusal import Refusal
 from symbolic.terms.binding import body_at
 from symbolic.terms.nodes import (
@@ -48,7 +50,6 @@ if TYPE_CHECKING:
     from symbolic.kernel.facts import Facts
 
 Signs = frozenset[int]
-Row = tuple[Poly, bool]  # poly >= 0, or poly > 0 if the flag is set
 
 ANY, POSITIVE, NEGATIVE, NOUGHT = map(frozenset[int], [{-1, 0, 1}, {1}, {-1}, {0}])
 HALF = Fraction(1, 2)
@@ -215,7 +216,7 @@ class SignFinder:
         itself: Poly = {monomial: 1}
         yield from (row for row in self.facts.rows if monomial in row[0])
         for base, _ in monomial:
-            yield from self.facts.instances(base)
+            yield from instances(self.facts, base)
         signs = ANY
         match monomial:
             case ((Const(name), 1),):

@@ -22,7 +22,6 @@ class Term:
     free: frozenset[str]
     _fields: tuple[Any, ...]
 
-    @lru_cache(maxsize=16384)  # noqa: B019 (it also keeps short-lived terms for their next use)
     def __new__(cls, *fields: Any) -> Self:
         if len(fields) < len(cls.__match_args__):
             fields += tuple(getattr(cls, name) for name in cls.__match_args__[len(fields) :])
@@ -112,6 +111,9 @@ class Term:
     def __rtruediv__(self, other: int | Fraction) -> Term:
         return lift(other) / self
 
+
+# Much quicker than the weak table, and it keeps short-lived terms for their next use.
+Term.__new__ = lru_cache(maxsize=16384)(Term.__new__)  # type: ignore[assignment]
 
 Operand = Term | int | Fraction
 NODES: dict[str, type[Term]] = {}
