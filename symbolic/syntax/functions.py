@@ -12,6 +12,7 @@ from symbolic.syntax.dots import DOTS
 from symbolic.syntax.drafts import is_tag
 from symbolic.syntax.names import words
 from symbolic.syntax.tokens import Token
+from symbolic.syntax.vectors import vectorised
 from symbolic.syntax.vocabulary import QUANTITIES, RELATIONS
 from symbolic.terms.binding import fresh
 from symbolic.terms.densities import DENSITIES
@@ -355,12 +356,31 @@ def _lettered_call(p: Parser, token: Token, is_symbol: bool) -> Term | None:
     if name in ("B", "beta", "C"):
         if name == "beta" and has_bar:
             return _density(p, token, "Beta")
+        if name == "B" and not (commas or has_bar or is_symbol) and _holds_vector(p):
+            return _multivariate_beta(p, token)
         if commas != 1 or has_bar:
             return None
         return Call("binomial" if name == "C" else "beta", _values(p, token, 2))
     if name == "gamma" and token.font == "greek" or is_symbol and (p.token.gap or name == "zeta"):
         return None
     return Call(name.lower(), _values(p, token, 1))
+
+
+def _holds_vector(p: Parser) -> bool:
+    inside = p.tokens[p.place + 1 : p.partners[p.place]]
+    return any(
+        t.text in p.scope.vectors and after.kind != "_" for t, after in pairwise([*inside, p.token])
+    )
+
+
+def _multivariate_beta(p: Parser, token: Token) -> Term:
+    (vector,) = vectorised(_values(p, token, 1), [0], p.scope.vectors, p.scope)
+    if not isinstance(vector, Bind):
+        p.fail("B takes two numbers, or one vector.", token)
+    k, span, alpha = vector.variable, vector.domain, vector.body
+    return Bind("product", k, span, call("gamma", alpha)) / call(
+        "gamma", Bind("sum", k, span, alpha)
+    )
 
 
 def _squashing(p: Parser, token: Token) -> Term | None:

@@ -11,7 +11,21 @@ from symbolic.syntax.symbols import spelling
 from symbolic.syntax.tokens import Token, is_latex, tokenize
 from symbolic.syntax.vocabulary import BRACKETS, CLOSERS, RELATIONS
 from symbolic.syntax.words import spell_out
-from symbolic.terms.nodes import Apply, Bind, Call, Const, Index, Neg, Pow, Sym, Term, Tuple
+from symbolic.terms.nodes import (
+    Apply,
+    Bind,
+    Call,
+    Const,
+    Div,
+    Index,
+    Mul,
+    Neg,
+    Num,
+    Pow,
+    Sym,
+    Term,
+    Tuple,
+)
 
 NOTHING = Scope()
 _LABEL_SIGNS = ("=", "approx", "propto", "sim", ":")
@@ -165,14 +179,19 @@ def split_label(text: str, scope: Scope = NOTHING) -> tuple[Term | None, Term]:
 
 
 def _value(source: Source, tokens: list[Token]) -> Term:
-    """`5/6 (0.83)` and `0.8(3)` are seldom meant as products."""
+    """`5/6 (0.83)`, `0.8(3)` and `1½` are seldom meant as products."""
     kinds = [token.kind for token in tokens]
     is_number = {*kinds[:-3]} <= {"number", "fraction", "/", "frac", "{", "}"} and len(kinds) > 3
     has_point = any("." in token.text for token in tokens)
     if is_number and has_point and kinds[-3:] == ["(", "number", ")"]:
         reason = "A number in brackets follows another. Give one value, or write * between them."
         raise Unreadable(reason, source.text, tokens[-3].start)
-    return source.term(tokens)
+    term = source.term(tokens)
+    match term.operand if isinstance(term, Neg) else term:
+        case Mul((Num(), Div(Num(above), Num(below)))) if above < below and "*" not in kinds:
+            reason = "This may be a mixed number or a product. Write + or * before the fraction."
+            raise Unreadable(reason, source.text, tokens[0].end)
+    return term
 
 
 def _starts_apart(tokens: list[Token], place: int) -> bool:

@@ -44,6 +44,8 @@ def named(p: Parser) -> Term:
     if special := functions.lettered(p):
         return special
     name, indices, exponent = decorated(p)
+    if not indices and exponent is None and (joined := _joined(p, name)):
+        name = joined
     if not indices and _at_typed_index(p, name):
         indices = p.enclosed(lambda: _indices(p))
     term = Index(Sym(name), indices) if indices else _symbol(p, name)
@@ -52,6 +54,14 @@ def named(p: Parser) -> Term:
             p.fail("The inverse or power of an unknown function cannot be read.", token)
         term = functions.applied(p, token, Sym(flat_name(p, name, indices)))
     return term if exponent is None else Pow(term, exponent)
+
+
+def _joined(p: Parser, name: str) -> str | None:
+    """`σy` is σ_y if that is in play and σ is not."""
+    token, known = p.token, p.scope.symbols
+    if p.latex or token.kind != "name" or token.gap or name in known:
+        return None
+    return f"{name}_{p.take().text}" if f"{name}_{token.text}" in known else None
 
 
 def _at_typed_index(p: Parser, name: str) -> bool:

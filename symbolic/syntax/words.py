@@ -36,6 +36,8 @@ def spell_out(tokens: list[Token], scope: Scope, latex: bool) -> list[Token]:
             spelt.pop()
         elif token.kind != "word" or token.text in LIBRARIES and speller.kind(place + 1) == ".":
             spelt.append(token)
+        elif token.text in ("x", "X") and speller.is_times(place):
+            spelt.append(_as(token, "*", "×"))
         elif len(token.text) == 1:
             spelt.append(_as(token, "name", token.text))
         else:
@@ -111,6 +113,14 @@ class _Speller:
         stem, below, scope = found[0], word[found.end() :], self.scope
         is_name = f"{stem}_{below}" in scope.symbols and not {stem, below} <= scope.symbols
         return stem if is_name or (stem in scope.vectors and below in tuple("ijk")) else None
+
+    def is_times(self, place: int) -> bool:
+        """Whether the letter stands for ×, as in `7 x 10^-12`."""
+        is_between = self.kind(place - 1) == self.kind(place + 1) == "number"
+        is_power = (
+            is_between and self.tokens[place + 1].text == "10" and self.kind(place + 2) == "^"
+        )
+        return is_power and self.tokens[place].text not in self.scope.stems
 
     def is_two_letters(self, word: str) -> bool:
         """In LaTeX, `nu` and `xi` are products when their letters are in play."""

@@ -29,6 +29,8 @@ SCOPE = scope_of("a, b > 0", "x_m > 0", "eta in R", "alpha_k > 0 for k in {1..K}
         (r"\mathrm{artanh}(a)", "ln((1+a)/(1-a))/2"),
         (r"\tanh^{-1} a", "atanh(a)"),
         (r"\tan^{-1}(a)", "arctan(a)"),
+        (r"B(\boldsymbol\alpha + 1)", "(prod_k Gamma(alpha_k + 1)) / Gamma(sum_k (alpha_k + 1))"),
+        ("Mult(alpha | N, alpha)", "Mult(alpha | alpha, N)"),
         ("mean: a", "a"),
         ("2(3)", "2*3"),
     ],
@@ -37,7 +39,9 @@ def test_an_answer_is_read_as_meant(answer, meaning):
     assert read_answer(answer, SCOPE) == read(meaning, SCOPE)
 
 
-@pytest.mark.parametrize("answer", ["a:(a+b)", "5/6 (0.83)", "0.8(3)", "a(b + ) = 1"])
+@pytest.mark.parametrize(
+    "answer", ["a:(a+b)", "5/6 (0.83)", "0.8(3)", r"1\frac12", "1½", "a(b + ) = 1"]
+)
 def test_an_answer_with_two_readings_is_unreadable(answer):
     with pytest.raises(Unreadable):
         read_answer(answer, SCOPE)
@@ -45,6 +49,16 @@ def test_an_answer_with_two_readings_is_unreadable(answer):
 
 def test_a_symbol_in_play_stays_a_factor():
     assert plain(read(r"\sigma(a)", scope_of("sigma, a > 0"))) == "σ a"
+
+
+def test_a_subscript_may_be_run_together_in_unicode():
+    scope = scope_of("sigma_y > 0")
+    assert read("σy²", scope) == read("sigma_y^2", scope)
+
+
+def test_x_is_a_times_sign_before_a_power_of_ten_unless_it_is_in_play():
+    assert read("7 x 10^-12") == read("7*10^(-12)")
+    assert "x" in read("7 x 10^-12", scope_of("x > 0")).free
 
 
 def test_gamma_is_eulers_constant_where_the_key_has_it():
