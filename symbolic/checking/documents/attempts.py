@@ -12,21 +12,24 @@ from symbolic.checking.documents.context import Context, Fact
 from symbolic.checking.documents.definitions import Definition, head, named
 from symbolic.checking.documents.expanding import Form, forms
 from symbolic.checking.documents.probing import Givens, evaluable, holds, is_void, probe
-from symbolic.checking.documents.ranges import Ranges
+from symbolic.checking.documents.ranges import Ranges, away_from_edges
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.senses import Sense, senses
 from symbolic.checking.documents.statements import Statement
 from symbolic.numeric import Budget, Finding
 from symbolic.numeric.breaks import is_linear
 from symbolic.numeric.comparing import is_estimated
-from symbolic.terms.nodes import Bind, Index, Rel, Sym, Term
+from symbolic.numeric.plan import roles
+from symbolic.terms.nodes import INFINITY, And, Bind, Index, Rel, Sym, Term
+from symbolic.terms.outcomes import Status
 
-STEPS, SECONDS = 2_000_000, 30.0  # for one relation; the clock is only a backstop
+STEPS, SECONDS = 1_200_000, 30.0  # for each stage of a search; the clock is only a backstop
 MOST_CONSTRAINTS = 4
 MOST_READINGS = 24
+RECENT = 12  # passages before a heading that may still bear on what follows it
 
 
-@dataclass
+@dataclass(eq=False)
 class Attempt:
     sense: Sense
     claim: Rel
@@ -34,6 +37,7 @@ class Attempt:
     assumed: Givens
     finding: Finding
     facts: tuple[Fact, ...] = ()
+    ignores_facts: bool = False  # no point was found that meets the text's assumptions
 
     @property
     def form(self) -> Form:
@@ -69,7 +73,8 @@ class Search:
         if not attempt.form.distance:
             for assumed in dict.fromkeys(attempt.ranges.others()):
                 if assumed != attempt.assumed:
-                    yield self.looked(replace(attempt, assumed=assumed))
+                    other = self.looked(replace(attempt, assumed=assumed))
+                    yield from [other] * (holds(other.finding) and holds(self.inside(other)))
         if not (attempt.form.distance and self.relation.is_naming):
             for claim in self._other_readings():
                 yield from self._attempts(replace(attempt.form, claim=attempt.form.applied(claim)))
@@ -77,31 +82,46 @@ class Search:
     def looked(self, attempt: Attempt) -> Attempt:
         return replace(attempt, finding=probe(attempt.claim, attempt.givens, self.budget))
 
+    def inside(self, attempt: Attempt) -> Finding:
+        """A look at points where no count is 0 or 1."""
+        claim, givens = attempt.claim, attempt.givens
+        return probe(claim, (*givens, *away_from_edges(claim, givens)), self.budget)
+
     def _meanings(self, name: Term, is_lopsided: bool) -> Iterator[Definition]:
-        here, relation = self.here, self.relation
-        is_own = relation.is_naming and name in map(named, relation.sides)
-        if is_own and here.proofs and relation.is_first:
-            yield from (
-                d
-                for d in self.context.definitions.near([head(name)], here)
-                if d.origin in here.proofs
-            )
-        # What is said of f(x) is said of every x.
-        quantities = (named(side) for side in relation.sides)
-        is_argument = any(q and q.children and name in q.walk() and name != q for q in quantities)
-        for definition in self.context.definitions.near([head(name)], here):
+        near = self.context.definitions.near([head(name)], self.here)
+        if self.relation.is_naming and name in map(named, self.relation.sides):
+            yield from self._other_statements(near)
+        else:
+            yield from (d for d in near if self._may_mean(name, d, is_lopsided))
+        yield from laws.meanings(name, self.context, self.here)
+        yield from customs.meanings(name, self.context.scopes[self.here.section])
+
+    def _other_statements(self, near: list[Definition]) -> Iterator[Definition]:
+        """A theorem is set against the end of its proof, and anything else against its past."""
+        here = self.here
+        for proof in reversed(here.proofs) if self.relation.is_first else ():
+            yield from (d for d in near if d.origin is proof)
+        for definition in near:
             assert (origin := definition.origin)
-            if is_argument and not name.children and not here.assumes(origin):
-                continue
-            is_earlier = origin.order < here.order
-            if is_own and not (is_earlier and origin.section == here.section):
-                continue
-            # A later x = ... is more often the solution of an equation than the meaning of x.
-            is_plain = isinstance(name, Sym | Index) and not definition.is_decorated
-            if is_lopsided or is_earlier or not is_plain or here.is_glossed_by(origin):
+            if origin.section == here.section and origin.order < here.order:
                 yield definition
-        yield from laws.meanings(name, self.context, here)
-        yield from customs.meanings(name, self.context.scopes[here.section])
+
+    def _may_mean(self, name: Term, definition: Definition, is_lopsided: bool) -> bool:
+        assert (origin := definition.origin)
+        here = self.here
+        if here.assumes(origin):
+            return True
+        is_plain = isinstance(name, Sym | Index) and not definition.is_decorated
+        if origin.section != here.section and not 0 < here.display - origin.display <= RECENT:
+            is_general = not is_plain or not (origin.is_displayed or definition.is_special_value)
+            return is_lopsided and is_general and origin.order < here.order
+        quantities = (q for side in self.relation.sides if (q := named(side)))
+        if not name.children and any(name in quantity.walk() for quantity in quantities):
+            return False  # what is said of f(x) is said of every x
+        if not is_lopsided and definition.is_instance and origin.display != here.display:
+            return False  # with N = 0, much that is wrong would hold
+        # A later x = ... is more often the solution of an equation than the meaning of x.
+        return is_lopsided or origin.order < here.order or not is_plain
 
     def _attempts(self, form: Form) -> Iterator[Attempt]:
         for sense in senses(form, self.here.members[0].term):
@@ -114,13 +134,33 @@ class Search:
         is_bare = any(named(side) in left | right for side in sense.form.claim.children)
         if is_bare and not self._is_constrained(sense.form):
             return None
-        if is_estimated(claim) and ((left and right) or any(x.children for x in left | right)):
+        unknown = roles([claim]).functions & (claim.left.free ^ claim.right.free)
+        if _is_costly(claim) and ((left and right) or unknown):
             return None
-        ranges = Ranges(claim, self.context.stated(claim, self.here))
-        for assumed in ranges.usual():
-            if not is_void(finding := probe(claim, (*ranges.firm, *assumed), self.budget)):
-                return Attempt(sense, claim, ranges, assumed, finding)
+        facts = self._assumed(sense.form)
+        whole = And((claim, *(fact.term for fact in facts)))
+        ranges = Ranges(claim, self.context.stated(whole, self.here))
+        for kept in dict.fromkeys([facts, ()]):
+            for assumed in ranges.usual():
+                unseen = Finding(Status.UNDECIDED)
+                attempt = self.looked(
+                    Attempt(sense, claim, ranges, assumed, unseen, kept, kept != facts)
+                )
+                if not is_void(attempt.finding):
+                    return attempt
         return None
+
+    def _assumed(self, form: Form) -> tuple[Fact, ...]:
+        """The equations among its symbols that the text assumes for this very display."""
+        found = []
+        for fact in self.context.assumptions.near(form.claim.free, self.here):
+            if self.here.assumes(fact.origin) and len(found) < MOST_CONSTRAINTS:
+                assert isinstance(fact.term, Rel)
+                term = form.applied(fact.term)
+                is_about = len(term.free - form.claim.free) <= (not any(map(named, term.children)))
+                if is_about and term.left != term.right and self._constrains(fact):
+                    found.append(replace(fact, term=term))
+        return tuple(found)
 
     def _is_constrained(self, form: Form) -> bool:
         """Whether a lone name may be the solution of an equation, and not a new definition."""
@@ -130,12 +170,18 @@ class Search:
         return is_given or (not form.used and bool(self._constraints(form.claim)))
 
     def _constraints(self, claim: Rel) -> list[Fact]:
-        """The nearest equations among its symbols. Only the row above is worth solving by search."""
+        """The nearest equations among its symbols. Only the row above is worth a search."""
         here, found = self.here, []
         for fact in self.context.constraints.near(claim.free, here):
             origin, (left, right) = fact.origin, fact.term.children
             is_recent = origin.section == here.section and 0 < here.order - origin.order <= 3
-            if fact.term.free <= claim.free and (is_recent or not self.relation.is_naming):
+            is_assumed = here.assumes(origin) and not origin.is_displayed
+            is_new = not is_assumed and {left, right} != set(self.relation.sides)
+            if (
+                is_new
+                and fact.term.free <= claim.free
+                and (is_recent or not self.relation.is_naming)
+            ):
                 is_easy = any(is_linear(left - right, name) for name in fact.term.free)
                 is_total = Bind in (type(left), type(right)) and not is_estimated(fact.term)
                 if (is_easy or is_total or origin is here.above) and self._constrains(fact):
@@ -154,7 +200,7 @@ class Search:
         return not known
 
     def _constrained(self, attempt: Attempt, chosen: list[Fact]) -> Iterator[Attempt]:
-        facts = tuple(
+        facts = attempt.facts + tuple(
             replace(fact, term=evaluable(attempt.form.applied(fact.term)))
             for fact in chosen
             if isinstance(fact.term, Rel)
@@ -173,3 +219,7 @@ class Search:
             left, right = relation.sides
             others += [(in_base(left, base), in_base(right, base)) for base in (2, 10)]
         return (Rel(relation.claim.op, *sides) for sides in others)
+
+
+def _is_costly(claim: Rel) -> bool:
+    return "Bind('integral'" in claim.key or (INFINITY.key in claim.key and is_estimated(claim))

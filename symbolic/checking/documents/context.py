@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from itertools import groupby
 from typing import Generic, TypeVar
 
-from symbolic.checking.documents.definitions import Definition, head, named, names, solved
+from symbolic.checking.documents.definitions import Definition, head, is_name, named, names, solved
 from symbolic.checking.documents.passages import Passage
 from symbolic.checking.documents.ranges import Stated
 from symbolic.checking.documents.reading import read_given
@@ -73,6 +73,7 @@ class Context:
         self._binary: set[int] = set()
         self.definitions = _Filed[Definition]()
         self.constraints = _Filed[Fact]()
+        self.assumptions = _Filed[Fact]()  # equations in running text
         self.ranges = _Filed[Fact]()
         self.laws = _Filed[Fact]()
         self._count = 0
@@ -119,10 +120,21 @@ class Context:
     def _file_equations(self, statement: Statement) -> None:
         is_doubtful = any(member.is_guess for member in statement.members)
         for run in statement.runs():
+            if len(run) == 2 and not statement.is_displayed:
+                equation = Rel("=", *run)
+                if (
+                    "Apply(" not in equation.key
+                    and "'vector'" not in equation.key
+                    and not is_estimated(equation)
+                ):
+                    self.assumptions.add(equation.free, statement, Fact(equation, statement))
             for side in run:
                 # The last member of a calculation is the simplest, and the first the surest.
                 for other in [*run[-1:], *run[:-1]][:7]:
-                    if other is not side and (pair := solved(side, other)):
+                    is_backwards = (
+                        is_name(other) and not is_name(side) and side is not run[0]
+                    )  # E[x] = 1/b does not define b
+                    if other is not side and not is_backwards and (pair := solved(side, other)):
                         name, value = pair
                         if name not in names(value) and not value.key.startswith("Bind('vector"):
                             definition = Definition(name, value, statement, is_doubtful)

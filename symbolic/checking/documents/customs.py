@@ -14,6 +14,7 @@ from symbolic.terms.nodes import (
     ONE,
     TWO,
     ZERO,
+    And,
     Apply,
     Bind,
     Index,
@@ -25,6 +26,7 @@ from symbolic.terms.nodes import (
 )
 
 MOST_SYMBOLS = 6  # among which an unstated relation is looked for
+_PROPORTIONS = ("mu", "pi", "theta", "phi", "lambda", "gamma", "omega", *"pqrtwxz")
 
 
 def meanings(use: Term, scope: Scope) -> Iterator[Definition]:
@@ -62,9 +64,10 @@ def constraints(claim: Rel) -> tuple[list[Term], list[Term]]:
     totals = [total for name in sorted(scope.vectors) if (total := _total(name, scope))]
     likely: list[Term] = []
     possible: list[Term] = []
+    likely += [And(tuple(Rel("=", total, ONE) for total in totals))] * (len(totals) > 1)
     for total in totals:
         size = total.domain.children[1]
-        likely += [Rel("=", total, ONE)] * total.free.isdisjoint("XYy")
+        likely += [Rel("=", total, ONE)] * (min(total.body.children[0].free) in _PROPORTIONS)
         possible += [Rel("=", total, ONE), Rel("=", total, ZERO)]
         for x in (x for x in scalars[:MOST_SYMBOLS] if x != size):
             possible += [Rel("=", x, total), Rel("=", x, total / size)]

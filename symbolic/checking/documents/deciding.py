@@ -22,9 +22,10 @@ from symbolic.checking.documents.report import Link, Outcome, Why, unchecked
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.slips import slip
 from symbolic.checking.documents.solving import wrong_step
+from symbolic.checking.documents.tokens import Place
 from symbolic.checking.judging import judge
 from symbolic.checking.proofs import is_algebra
-from symbolic.numeric import Budget, witness
+from symbolic.numeric import Budget, Finding, witness
 from symbolic.numeric.words import spelled
 from symbolic.syntax import plain
 from symbolic.terms.nodes import Rel, Term
@@ -33,6 +34,7 @@ from symbolic.terms.outcomes import BadInput, Status
 JUDGE_SECONDS = 2.0
 MOST_JUDGEMENTS = 4
 MOST_SUSPECTS = 2
+FEWEST_POINTS = 3
 
 _INTRODUCES = {
     ":=": "It is a definition.",
@@ -45,15 +47,16 @@ _TOO_COSTLY = unchecked(Why.UNDECIDED, "It takes too much work to evaluate.")
 
 
 def audit_section(context: Context, section: int) -> Iterator[Link]:
-    wrong = set()
+    wrong: dict[Place, Term | None] = {}  # the left side of each refuted statement
     for statement in context.sections.get(section, ()):
         for number in range(len(statement.chain.signs) if statement.is_displayed else 0):
             relation = Relation(statement, number)
             outcome = _outcome(context, relation)
             if outcome.status == "refuted" and relation.is_naming:
                 # One fault gets one alarm, however often the name is used again.
-                outcome = _DEFINITION if wrong & set(outcome.using) else outcome
-                wrong.add(statement.place)
+                name = statement.members[0].term
+                is_repeat = any(wrong.get(place, ...) == name for place in outcome.using)
+                outcome, wrong[statement.place] = _DEFINITION if is_repeat else outcome, name
             left, right = (member.text for member in relation.members)
             token = relation.sign.token
             yield Link(
@@ -92,8 +95,12 @@ class _Trial:
             if found := self._confirmed(attempt) or self._rounded(attempt):
                 return found
             attempts.append(attempt)
+        written = [attempt for attempt in attempts[:1] if not attempt.form.used]
         attempts.sort(key=lambda attempt: attempt.form.distance)
-        for attempt in attempts[:MOST_SUSPECTS]:
+        suspects = attempts[:MOST_SUSPECTS]
+        for attempt in [a for a in written if a not in suspects] + suspects:
+            if "too much work" in attempt.finding.reason:
+                break
             self.search.budget = Budget(STEPS, SECONDS)
             for other in self.search.variations(attempt):
                 if found := self._confirmed(other):
@@ -106,40 +113,49 @@ class _Trial:
 
     def _confirmed(self, attempt: Attempt) -> Outcome | None:
         """The judge's verdict, if the first look was promising and the verdict is good."""
-        claim, budget = attempt.claim, self.search.budget
-        if not holds(attempt.finding):
-            is_open = attempt.finding.status is Status.UNDECIDED and not is_void(attempt.finding)
-            if not (
-                is_open and is_algebra(claim, attempt.givens, budget) and witness(attempt.givens)
-            ):
-                return None
+        if not self._is_promising(attempt):
+            return None
         if reason := self._circular(attempt):
             self.excuse = reason
             return None
-        customary = (Rel("=", d.name, d.value) for d in attempt.form.used if d.is_custom)
-        assuming = (*filter(None, [attempt.sense.note]), *_spelled(customary))
-        using = tuple(origin.place for origin in attempt.origins)
-        if is_algebra(claim, attempt.ranges.firm, budget):
-            return Outcome(
-                "tested" if attempt.sense.is_sample else "proved", using=using, assuming=assuming
-            )
-        if (judgements := self.judgements + 1) > MOST_JUDGEMENTS:
+        claim = attempt.claim
+        if is_algebra(claim, attempt.ranges.firm, self.search.budget):
+            return _acceptance(replace(attempt, assumed=(), facts=()), Status.PROVED)
+        if self.judgements == MOST_JUDGEMENTS:
             return None
-        self.judgements = judgements
+        self.judgements += 1
         verdict = judge(claim.left, claim.op, claim.right, attempt.givens, seconds=JUDGE_SECONDS)
-        if verdict.correct:
-            status = "tested" if attempt.sense.is_sample else str(verdict.status)
-            return Outcome(status, using=using, assuming=assuming + _spelled(attempt.assumed))
-        if verdict.finding and fails(verdict.finding):
-            if not has_corners(claim) or claim.free <= bounded(attempt.ranges.firm):
-                attempt.finding = verdict.finding  # the first points agreed by accident
-                return None
-        if verdict.status is Status.REFUTED:
-            message = f"It holds for some values only, and no range is stated. {verdict.detail}"
-            self.excuse = self.excuse or unchecked(Why.CONDITION, message)
-        elif not (verdict.finding and is_void(verdict.finding)):
-            self.excuse = self.excuse or unchecked(Why.UNDECIDED, verdict.detail)
+        finding = verdict.finding or Finding(verdict.status)
+        if not verdict.correct:
+            self._reconsider(attempt, finding, verdict.detail)
+        # Constraints that leave next to no points make a test worth nothing.
+        elif verdict.status is Status.PROVED or finding.points >= FEWEST_POINTS or not claim.free:
+            return _acceptance(attempt, verdict.status)
         return None
+
+    def _is_promising(self, attempt: Attempt) -> bool:
+        if attempt.finding.status is not Status.UNDECIDED or is_void(attempt.finding):
+            return holds(attempt.finding)
+        is_evident = is_algebra(attempt.claim, attempt.givens, self.search.budget)
+        return is_evident and witness(attempt.givens) is not None
+
+    def _reconsider(self, attempt: Attempt, finding: Finding, detail: str) -> None:
+        """It held at the first points only: by accident, or throughout some region."""
+        claim, givens = attempt.claim, attempt.givens
+        if fails(finding):
+            is_ranged = claim.free <= bounded(attempt.ranges.firm)
+            inside = self.search.inside(attempt)
+            if is_ranged or not has_corners(claim, givens) or (claim.op == "=" and fails(inside)):
+                attempt.finding = finding
+                return
+        section = self.relation.statement.section
+        if self.excuse or is_void(finding) or any(o.section != section for o in attempt.origins):
+            return
+        if finding.status is Status.REFUTED:
+            message = f"It holds for some values only, and no range is stated. {detail}"
+            self.excuse = unchecked(Why.CONDITION, message)
+        else:
+            self.excuse = unchecked(Why.UNDECIDED, detail)
 
     def _circular(self, attempt: Attempt) -> Outcome | None:
         """An equation is not borne out by its own solution, nor a proof by its theorem."""
@@ -191,6 +207,15 @@ class _Trial:
         return None
 
 
+def _acceptance(attempt: Attempt, status: Status) -> Outcome:
+    customary = (Rel("=", d.name, d.value) for d in attempt.form.used if d.is_custom)
+    assuming = (*filter(None, [attempt.sense.note]), *_spelled([*customary, *attempt.assumed]))
+    using = tuple(origin.place for origin in attempt.origins)
+    return Outcome(
+        str(Status.TESTED if attempt.sense.is_sample else status), using=using, assuming=assuming
+    )
+
+
 def _refutation(attempt: Attempt) -> Outcome:
     finding = attempt.finding
     point = {name: spelled(x) for name, x in (finding.counterexample or {}).items()}
@@ -198,7 +223,10 @@ def _refutation(attempt: Attempt) -> Outcome:
     if attempt.sense.varying:
         message = f"As {attempt.sense.note}, the two sides differ by more than a constant."
         return Outcome("refuted", message, None, point, using=using)
-    mended = slip(attempt.claim, attempt.givens)
+    if attempt.sense.is_sample:
+        message = "It does not follow from linearity: it fails for a variable with three values."
+        return Outcome("refuted", message, None, point)
+    mended = slip(attempt.claim, attempt.givens) if attempt.claim.op == "=" else None
     assuming = tuple(filter(None, [attempt.sense.note]))
     return Outcome("refuted", finding.describe(), None, point, mended, using, assuming)
 

@@ -53,6 +53,13 @@ class Definition:
         return isinstance(self.name, Sym | Index) and is_bare
 
     @property
+    def is_instance(self) -> bool:
+        """Whether it picks one value of a variable, as a case does, or the root of an equation."""
+        is_root = self.origin is not None and self.origin.above is not None
+        is_plain = isinstance(self.name, Sym | Index) and not self.is_decorated
+        return self.is_special_value or (is_root and is_plain)
+
+    @property
     def is_decorated(self) -> bool:
         return isinstance(self.name, Sym) and parts(self.name.name).stem != self.name.name
 
@@ -155,8 +162,9 @@ def names(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Term]:
     if is_name(term) and not (isinstance(term, Sym | Index) and head(term) in bound):
         yield term
     if isinstance(term, Bind):
-        yield from names(term.domain if term.op != "derivative" else term.body, bound)
-        yield from names(term.body, bound | term.variable.free) if term.op != "derivative" else ()
+        is_plain_slope = term.op == "derivative" and term.domain.children[0] == term.variable
+        yield from () if is_plain_slope else names(term.domain, bound)
+        yield from names(term.body, bound if is_plain_slope else bound | term.variable.free)
     elif not isinstance(term, Index):
         for child in term.children[isinstance(term, Apply) :]:
             yield from (n for n in names(child, bound) if is_name(n) and _is_reachable(term, n))

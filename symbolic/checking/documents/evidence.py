@@ -2,33 +2,53 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 from symbolic.checking.documents.attempts import Attempt
 from symbolic.checking.documents.context import Context
 from symbolic.checking.documents.definitions import Definition, head, is_name, named
 from symbolic.checking.documents.notation import SIZE, UNSTATED
 from symbolic.checking.documents.probing import fails, holds, probe
+from symbolic.checking.documents.ranges import bounded
 from symbolic.checking.documents.report import Outcome, Why, unchecked
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.slips import slip
-from symbolic.numeric import Budget
+from symbolic.numeric import Budget, Finding
 from symbolic.numeric.plan import roles
 from symbolic.syntax import plain
 from symbolic.syntax.names import parts
 from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import DENSITIES
-from symbolic.terms.nodes import Apply, Bind, Call, Index, Rel, Sym, Term
+from symbolic.terms.nodes import (
+    ONE,
+    Add,
+    Apply,
+    Bind,
+    Call,
+    Index,
+    Member,
+    Mul,
+    Neg,
+    Num,
+    Rel,
+    Sym,
+    Term,
+)
 
 SMALLEST = 9  # nodes in a lone equation whose nearness to an identity is no accident
 STEPS = 300_000
+_CONGRUENCE = (r"\equiv", "≡")
 _DIFFERENTIAL = re.compile(r"(?<![\\a-zA-Z])d\}? ?(?:\\[a-zA-Z]|[a-zA-Z])")
 
 _EQUATION = unchecked(Why.CONDITION, "It may be an equation that holds for some values only.")
+_CONDITION = unchecked(Why.CONDITION, "It may be a condition, or rest on one.")
+_OPPOSITES = {"<": ">=", "<=": ">=", ">": "<=", ">=": "<=", "!=": "="}
 _REDEFINED = unchecked(Why.DEFINITION, "It may give the name a new meaning.")
 
 
@@ -50,6 +70,8 @@ class Evidence:
             return reason
         if self.attempt.sense.varying:
             return self._proportion()
+        if self.attempt.claim.op != "=":
+            return self._inequality()
         if reason := self._not_an_identity():
             return reason
         if self._needs_slip() and not slip(self.attempt.claim, self.attempt.givens, slight=True):
@@ -67,8 +89,17 @@ class Evidence:
         cut = relation.statement.chain.cut & {relation.number, relation.number + 1}
         if cut or any(member.is_guess for member in relation.members):
             return unchecked(Why.UNREADABLE, "It can be read in more than one way.")
+        if not claim.free:
+            is_modular = relation.sign.token.text in _CONGRUENCE or re.search(
+                r"\bmod(?!e)", relation.words
+            )
+            if is_modular or _is_in_other_units(claim, self.attempt.finding):
+                return unchecked(
+                    Why.UNKNOWN, "The two numbers may be in other units, or congruent."
+                )
         used = roles([claim])
-        scalars = claim.free - used.counters - used.vectors
+        wholes = (need.element.free for need in self.attempt.givens if isinstance(need, Member))
+        scalars = claim.free.difference(used.counters, used.vectors, *wholes)
         odd = scalars & {"i", "I", *"d" * bool(_DIFFERENTIAL.search(relation.text))}
         for part in claim.walk():
             if isinstance(part, Bind) and SIZE in part.domain.free:
@@ -76,18 +107,12 @@ class Evidence:
         return depends_on(map(Sym, sorted(odd))) if odd else None
 
     def _unreliable(self) -> Outcome | None:
-        """Only what this section says in general can convict."""
-        here, attempt = self.relation.statement, self.attempt
-        for definition in attempt.form.used:
-            if not (origin := definition.origin):
-                if definition.is_custom:
-                    return depends_on([definition.name])
-            elif origin not in here.proofs and here not in origin.proofs:
-                is_own = here.is_led_by(origin) or here.is_glossed_by(origin)
-                is_reused = origin.order > here.order and not definition.is_decorated
-                is_passing = definition.is_special_value or is_reused or definition.is_doubtful
-                if origin.section != here.section or (is_passing and not is_own):
-                    return depends_on([definition.name])
+        """Only what the document says in general can convict."""
+        attempt = self.attempt
+        if passing := [d.name for d in attempt.form.used if self._is_passing(d)]:
+            return depends_on(passing)
+        if attempt.ignores_facts:
+            return unchecked(Why.UNDECIDED, "No values were found that meet the assumptions.")
         unknown = [
             part
             for binder in attempt.claim.walk()
@@ -95,11 +120,24 @@ class Evidence:
             for part in binder.body.walk()
             if isinstance(part, Apply) and binder.variable.name in part.free
         ]
-        unknown += (x for side in attempt.form.lopsided for x in side if isinstance(x, Apply))
-        lopsided = [x for side in attempt.form.lopsided for x in side if x.children]
-        if attempt.sense.is_sample:
-            return unchecked(Why.UNKNOWN, "It depends on the distribution.")
-        return depends_on(unknown + lopsided) if unknown or lopsided else None
+        unknown += (x for side in attempt.form.lopsided for x in sorted(side) if x.children)
+        return depends_on(unknown) if unknown else None
+
+    def _is_passing(self, definition: Definition) -> bool:
+        """Whether it may have been meant for another place than this."""
+        here, origin = self.relation.statement, definition.origin
+        if not origin:
+            return definition.is_custom
+        if origin in here.proofs or here in origin.proofs or here.assumes(origin):
+            return False
+        if origin.section != here.section:
+            return (
+                origin.order > here.order
+                or _size(self.relation.claim) < SMALLEST
+                or definition.is_doubtful
+            )
+        is_reused = origin.order > here.order and not definition.is_decorated
+        return definition.is_special_value or definition.is_doubtful or is_reused
 
     def _proportion(self) -> Outcome | None:
         attempt = self.attempt
@@ -107,45 +145,85 @@ class Evidence:
             return unchecked(Why.UNKNOWN, "Nothing says which symbol is the variable.")
         if new := sorted(attempt.form.lopsided[1]):
             return depends_on(new)
-        is_unsure = self.relation.is_naming or not fails(attempt.finding)
+        # Authors also write ∝ for a logarithm from which they drop terms.
+        is_loose = self.relation.sign.relation == "propto" and any(
+            map(_is_sum, self.relation.sides)
+        )
+        is_unsure = self.relation.is_naming or is_loose or not fails(attempt.finding)
         return _EQUATION if is_unsure or self._has_marked_symbol() else None
 
+    def _inequality(self) -> Outcome | None:
+        """It must be claimed, and fail throughout or at a point of the range that is stated."""
+        relation, attempt, here = self.relation, self.attempt, self.relation.statement
+        is_calculation = len(here.members) > 2 and not relation.is_demanded
+        if not (is_calculation or here.is_announced) or not fails(attempt.finding):
+            return _CONDITION
+        if attempt.claim.free <= bounded(attempt.ranges.firm) and not relation.is_approximate:
+            return None
+        if attempt.form.distance or self._has_marked_symbol() or "Apply(" in attempt.form.claim.key:
+            return _CONDITION
+        opposite = Rel(_OPPOSITES[attempt.claim.op], *attempt.claim.children)
+        is_hopeless = holds(probe(opposite, attempt.givens, Budget(STEPS), 14))
+        return None if is_hopeless and not relation.is_first else _CONDITION
+
     def _not_an_identity(self) -> Outcome | None:
-        relation, here = self.relation, self.relation.statement
+        relation, claim = self.relation, self.attempt.claim
+        if self.attempt.sense.is_sample:
+            is_simple = _is_mirrored(relation.claim) or _size(relation.claim) < 2 * SMALLEST
+            is_special = is_simple or self.attempt.ranges.stated.has_binary or relation.is_demanded
+            return unchecked(Why.UNKNOWN, "It depends on the distribution.") if is_special else None
         if self._is_theorem:
             return None
         if self._restates():
             return _REDEFINED if relation.starts_afresh or not self._is_one_thing() else None
-        if relation.is_naming and self._loose:
-            return depends_on(self._loose)
-        if self.attempt.claim.op != "=":
-            is_lone = relation.is_first and len(here.members) == 2
-            is_claimed = here.is_announced and not relation.is_demanded
+        if relation.is_naming:
+            if set(map(named, relation.sides)) & set(chain(*self.attempt.form.names)):
+                return _REDEFINED  # a recurrence, or an update
+            return depends_on(self._loose) if self._loose else None
+        if not relation.is_step and claim.free and not self._works_out():
+            is_bare = _size(claim) < SMALLEST or not all(side.free for side in relation.sides)
             return (
                 _EQUATION
-                if relation.is_first and (is_lone or relation.is_demanded) and not is_claimed
+                if relation.is_demanded or is_bare or _is_mirrored(relation.claim)
                 else None
             )
-        if not relation.is_step and self.attempt.claim.free and not self._works_out():
-            is_small = sum(1 for _ in self.attempt.claim.walk()) < SMALLEST
-            if relation.is_demanded or is_small or not all(side.free for side in relation.sides):
-                return _EQUATION
         return None
 
     def _needs_slip(self) -> bool:
         """Whether failing is not enough: a slight change must also make it an identity."""
-        relation, attempt = self.relation, self.attempt
-        if not attempt.claim.free and not attempt.form.used and not attempt.sense.is_guess:
-            return not fails(attempt.finding)
-        is_lone = not relation.is_step and not self._works_out()
-        is_set = relation.sign.relation == "!" or (relation.is_first and relation.is_demanded)
-        is_unsure = relation.is_approximate or attempt.sense.is_guess or not fails(attempt.finding)
-        has_unknowns = "Apply(" in attempt.form.claim.key or self._has_marked_symbol()
-        is_quoted = any(d.origin and d.origin.is_law for d in attempt.form.used)
-        return (
-            is_lone or is_set or is_unsure or has_unknowns or is_quoted
-            or self._restates() or bool(self._loose)
-        )  # fmt: skip
+        relation, attempt, here = self.relation, self.attempt, self.relation.statement
+        if not fails(attempt.finding) or attempt.sense.is_guess or relation.is_approximate:
+            return True
+        if not attempt.claim.free and not attempt.form.used:
+            return False
+        left = relation.sides[0]
+        may_define = isinstance(left, Call) and not any(x.children for x in left.args)
+        label = here.members[0].term and named(here.members[0].term)
+        components = [_components(side) for side in attempt.claim.children]
+        near = self.context.definitions.near(attempt.form.claim.free, here)
+        return any(
+            (
+                not relation.is_step and not self._works_out(),
+                relation.is_first
+                and (relation.is_demanded or (may_define and not self._works_out())),
+                relation.sign.relation == "!" or relation.sign.token.text in _CONGRUENCE,
+                isinstance(label, Sym | Index)
+                and not relation.is_naming
+                and head(label) in attempt.claim.free,
+                components[0] != components[1],
+                any(d.is_instance and d.origin and d.origin.section == here.section for d in near),
+                "Apply(" in attempt.form.claim.key,
+                any(map(self._is_hearsay, attempt.form.used)),
+                self._has_marked_symbol() or self._restates() or self._loose,
+            )
+        )
+
+    def _is_hearsay(self, definition: Definition) -> bool:
+        """Whether it comes from a distribution's name or another section, or may be a solution."""
+        if not (origin := definition.origin):
+            return False
+        is_solution = isinstance(definition.name, Sym) and not definition.is_decorated
+        return origin.is_law or is_solution or origin.section != self.relation.statement.section
 
     @cached_property
     def _loose(self) -> list[Term]:
@@ -205,8 +283,49 @@ class Evidence:
         return bool(is_marked or is_quantity or (isinstance(name, Apply) and name.conditions))
 
     def _works_out(self) -> bool:
-        """Whether one side is a sum, an integral, a derivative or a density, and the other its value."""
+        """Whether a sum, an integral, a derivative or a density is given its value."""
         return self.relation.is_naming or any(
             isinstance(part, Bind) or (isinstance(part, Call) and part.name in DENSITIES)
             for part in self.relation.sides[0].walk()
         )
+
+
+def _size(term: Term) -> int:
+    return sum(1 for _ in term.walk())
+
+
+def _is_sum(term: Term) -> bool:
+    match term:
+        case Add() | Neg() | Bind("sum") | Call("ln"):
+            return True
+        case Mul(factors):
+            return any(_is_sum(factor) and not isinstance(factor, Add) for factor in factors)
+    return False
+
+
+def _is_mirrored(claim: Rel) -> bool:
+    """Whether the sides differ in signs and numbers only. A step of algebra changes more."""
+    return _skeleton(claim.left) == _skeleton(claim.right)
+
+
+def _skeleton(term: Term) -> Term:
+    if isinstance(term, Neg):
+        return _skeleton(term.operand)
+    return ONE if isinstance(term, Num) else term.map(_skeleton)
+
+
+def _components(side: Term) -> set[Term]:
+    """Those that are singled out, like a_{n-1}, and may obey a recurrence."""
+    return {part for part in side.walk() if isinstance(part, Index) and part.free <= side.free}
+
+
+def _is_in_other_units(claim: Rel, finding: Finding) -> bool:
+    """Degrees, per cent or thousands."""
+    if any(isinstance(part, Call) and re.search("sin|cos|tan", part.name) for part in claim.walk()):
+        return "Const('pi')" not in claim.key
+    if not (fails(finding) and finding.left and finding.right):
+        return False
+    ratio = abs(float(finding.left) / float(finding.right))
+    return any(
+        math.isclose(max(ratio, 1 / ratio), unit, rel_tol=0.01) for unit in (60, 100, 1e3, 1e6)
+    )

@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING
 
 from symbolic.checking.distributions import at, generic_point, is_distribution
 from symbolic.checking.documents.definitions import Definition
+from symbolic.syntax import is_statement
 from symbolic.syntax.names import parts
+from symbolic.syntax.vectors import VECTOR_ARGUMENTS
 from symbolic.terms.binding import fresh, replace
 from symbolic.terms.nodes import (
     ONE,
@@ -30,6 +32,7 @@ if TYPE_CHECKING:
     from symbolic.checking.documents.statements import Statement
 
 _OUTCOMES = Range(ONE, lift(3))
+_CONSTANTS = frozenset("abcknrst")
 _WEIGHT = Sym("weight")
 
 
@@ -38,22 +41,17 @@ def meanings(use: Term, context: Context, here: Statement) -> Iterator[Definitio
     if not isinstance(use, Apply) or use.conditions or len(use.args) != 1:
         return
     known = parts(min(use.function.free, default=""))
-    stated = context.laws.near([*use.args[0].free, known.subscript], here)
-    for fact in stated[:1]:
-        variable, law = fact.term.children
+    for fact in context.laws.near([*use.args[0].free, known.subscript], here)[:1]:
         is_before = fact.origin.section == here.section and fact.origin.order < here.order
-        if (
-            is_before
-            and isinstance(variable, Sym)
-            and isinstance(law, Call)
-            and is_distribution(law)
-        ):
-            if law.name not in ("Cat", "Dir", "Mult") and (value := _value(use, variable, law)):
+        match fact.term:
+            case Rel(_, Sym() as variable, Call(name, parameters) as law) if is_before:
+                is_scalar = is_distribution(law) and name not in VECTOR_ARGUMENTS
                 # A rate may be a scale, and a variance a standard deviation.
-                is_sure = law.name != "Gam" and (
-                    law.name != "Normal" or isinstance(law.args[1], Pow)
+                is_open = name == "Gam" or (
+                    name == "Normal" and not isinstance(parameters[-1], Pow)
                 )
-                yield Definition(use, value, fact.origin, is_doubtful=not is_sure)
+                if is_scalar and (value := _value(use, variable, law)):
+                    yield Definition(use, value, fact.origin, is_doubtful=is_open)
 
 
 def _value(use: Apply, variable: Sym, law: Call) -> Term | None:
@@ -77,6 +75,8 @@ def _value(use: Apply, variable: Sym, law: Call) -> Term | None:
             return at(law, point)
         case _ if "Apply(" in argument.key or variable.name not in argument.free:
             return None
+        case _ if not argument.free - law.free - variable.free <= _CONSTANTS:
+            return None
         case "E", _:
             return mean(argument)
         case "var", _:
@@ -88,7 +88,7 @@ def _is_moment(term: Term) -> bool:
     if not isinstance(term, Apply) or term.conditions:
         return False
     shape = (min(term.function.free, default=""), len(term.args))
-    return shape in (("E", 1), ("var", 1), ("cov", 2)) and "Rel(" not in term.key
+    return shape in (("E", 1), ("var", 1), ("cov", 2)) and not any(map(is_statement, term.args))
 
 
 def over_three_outcomes(claim: Rel) -> Rel | None:

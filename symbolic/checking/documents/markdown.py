@@ -23,7 +23,8 @@ _SPAN = re.compile(
         (?:(?!\\begin\{{(?P=name)\}}).)*?\\end\{{(?P=name)\}})
     | \$`?(?P<inline>{_IN_PARAGRAPH.format("$")}+?)`?\$(?!\d)
     | \\\\?\((?P<round>[^\n]{{1,500}}?)\\\\?\)
-    | (?P<heading>^[ ]{{0,3}}\#{{1,6}}[ ])
+    | (?P<heading>^[ ]{{0,3}}\#{{1,6}}[ ] | ^\d{{1,3}}[.)][ ]
+        | ^(?:\*\*)?(?:Problem|Exercise|Question)[ ]\d)
     | (?P<paragraph>\n[ \t]*\n)
     | (?P<word>[^\W\d_]+|[.,:;])""",
     re.VERBOSE | re.DOTALL | re.MULTILINE,

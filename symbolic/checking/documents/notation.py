@@ -9,8 +9,9 @@ from dataclasses import dataclass, field
 from symbolic.checking.documents.tokens import SPACE, Stream, Token, spell, written
 
 # The reader takes these for symbols. No author's own symbol is called so.
-LOW, HIGH, SIZE, CONSTANT = "UnstatedLow", "UnstatedHigh", "UnstatedSize", "UnstatedConstant"
-UNSTATED = frozenset([LOW, HIGH, SIZE, CONSTANT])
+LOW, HIGH, SIZE = "UnstatedLow", "UnstatedHigh", "UnstatedSize"
+CONSTANT, SIGN = "UnstatedConstant", "UnstatedSign"
+UNSTATED = frozenset([LOW, HIGH, SIZE, CONSTANT, SIGN])
 
 _GROUP = r"\{(?:[^{}]|\{[^{}]*\})*\}"
 _SCRIPTS = rf"(?:_(?:{_GROUP}|\\mathrm{_GROUP}|\w)|\^\{{\(\w\)\}})*"
@@ -18,7 +19,8 @@ _TRANSPOSE = (
     r"\^ ?\{? ?(?:\\(?:math\w+|text|rm) ?\{? ?T\}?|\\top|\\intercal|T(?![a-zA-Z]))(?: ?\})?"
 )
 _INNER_PRODUCT = re.compile(
-    rf"(?<![\\a-zA-Z])(\{{)?([a-z]{_SCRIPTS})(?(1)\}})\^(?:\\mathrm\{{T\}}|T|\\top|\{{T\}}) ?\2(?![_^])"
+    rf"(?<![\\a-zA-Z])(\{{)?([a-z]{_SCRIPTS})(?(1)\}})"
+    r"\^(?:\\mathrm\{T\}|T|\\top|\{T\}) ?\2(?![_^])"
 )
 _INVERSE = re.compile(
     rf"(?<![\\a-zA-Z])((?:[fghFGA]|\\Phi|\\mathrm\{{\w+\}}){_SCRIPTS})\^\{{-1\}}({_SCRIPTS})"
@@ -39,7 +41,8 @@ NEXT_STEP = re.compile(r"\^\{\((?:\\)?([a-zA-Z]+) ?[+-] ?\d\)\}")  # a label, or
 TAKEN_LETTER = re.compile(r"(?:\\[pP]si|\\zeta|\\beta|(?<![\\a-zA-Z{])[BC])'*(?:\\left)?\(")
 APPROXIMATE = re.compile(r"(?<![\\a-zA-Z])(?:[Oo]|\\mathcal ?\{?O\}?)(?:\\left)?\(")
 BOLD = re.compile(
-    r"(?:\\(?:boldsymbol|mathbf|vec|underline|textbf) ?\{?|\{ ?\\bf )(?:\\(?:bar|hat|tilde|widehat) ?\{?)?"
+    r"(?:\\(?:boldsymbol|mathbf|vec|underline|textbf) ?\{?|\{ ?\\bf )"
+    r"(?:\\(?:bar|hat|tilde|widehat) ?\{?)?"
     r" ?\\?(?:var)?([a-zA-Z]+)[ }]*(_?)"
 )
 
@@ -64,6 +67,12 @@ def prepared(tokens: list[Token]) -> Prepared:
     text = _INNER_PRODUCT.sub(lambda m: f" {found.stand_in(f'{m[2]}ᵀ{m[2]}')} ", text)
     text = _INVERSE.sub(lambda m: found.stand_in(f"{m[1]}{m[2]}⁻¹"), text)
     text = _CONSTANT.sub(rf"\\mathrm{{{CONSTANT}}}", text)
+    text = re.sub(r"(?<=\d)(?:\{,\}|\\,)(?=\d{3}(?!\d))", "", text)  # between thousands
+    if re.search(r"\\(?:pm|mp)\b", text):
+        text = re.sub(
+            r"\\(pm|mp)\b", lambda m: rf"{'+-'[m[1] == 'mp']}\mathrm{{{SIGN}}}\cdot ", text
+        )
+        found.is_guess = True
     text = re.sub(rf"\\rangle ?_(?:{_GROUP}|\w)", r"\\rangle ", text)
     if r"\int" in text and (start := _DIFFERENTIAL.search(text)):
         text, found.is_guess = _by_substitution(text, start.start()), True

@@ -32,6 +32,7 @@ _NEW_CONTEXT = re.compile(
     r"|\\begin\{(exercise|problem|question|example|theorem|lemma|proposition|frame)\*?\}",
     re.IGNORECASE,
 )
+_LIST = re.compile(r"\\(begin|end)\{(?:enumerate|itemize|description)\}")
 _NUMBERED = re.compile(r"(?:problem|exercise|question)\s*\d", re.IGNORECASE)
 _COMMENT = re.compile(r"%+\s*(?:derive[ -])?audit\s*:\s*(\w*)\s*:?(.*)", re.IGNORECASE)
 LONGEST_LEAD = 400  # tokens
@@ -54,7 +55,7 @@ def passages(tokens: Iterable[Token]) -> list[Passage]:
 
 class _Scanner:
     def __init__(self) -> None:
-        self.section = 0
+        self.section = self.lists = 0
         self.words: list[str] = []
         self.skip_next = self.off = self.stopped = False
 
@@ -76,7 +77,14 @@ class _Scanner:
                 formula = [t for t in _formula(stream, _INLINE[text]) if t.text[0] != "%"]
                 yield Passage("inline", formula, self.section, self.lead(), False, self.stopped)
                 self.words.append("$")
-            elif _NEW_CONTEXT.fullmatch(text) or self.starts_exercise(token, stream):
+            elif found := _LIST.fullmatch(text):
+                self.lists += 1 if found[1] == "begin" else -1
+            elif (
+                text == r"\item"
+                and self.lists == 1
+                or _NEW_CONTEXT.fullmatch(text)
+                or self.starts_exercise(token, stream)
+            ):
                 self.section, self.words = self.section + 1, []
             elif text in (r"\begin{proof}", r"\begin{solution}"):
                 self.words.append("\nproof.")

@@ -29,6 +29,7 @@ from symbolic.terms.nodes import (
     Cases,
     Choices,
     Const,
+    Counts,
     Div,
     Index,
     Interval,
@@ -48,6 +49,19 @@ from symbolic.terms.nodes import (
 
 Givens = tuple[Term, ...]
 MOST_SYMBOLS = 8  # that are each tried as the small one and as the large one
+_SMOOTH = (
+    *DENSITIES,
+    "exp",
+    "ln",
+    "gamma",
+    "digamma",
+    "beta",
+    "factorial",
+    "binomial",
+    "erf",
+    "sin",
+    "cos",
+)
 
 
 def needs(term: Term) -> Iterator[Term]:
@@ -74,6 +88,12 @@ def needs(term: Term) -> Iterator[Term]:
                 yield Rel("<" if isinstance(domain, Interval) else "<=", domain.low, domain.high)
             if isinstance(domain, Range):
                 yield from (part for end in domain.children for part in _wholes(end))
+                for part in body.walk() if "indicator" in body.key else ():
+                    match part:
+                        case Call("indicator", (Rel("=", k, Sym() as j),)) if k == variable:
+                            yield from [Member(j, domain)] * (j.name in term.free)
+            if isinstance(domain, Counts):
+                yield from _counts(domain.total)
             yield from needs(domain)
             for need in needs(body):
                 if variable.name not in need.free:
@@ -90,6 +110,12 @@ def needs(term: Term) -> Iterator[Term]:
 def _is_whole_number(term: Term) -> bool:
     number = term.operand if isinstance(term, Neg) else term
     return isinstance(number, Num) and number.value.denominator == 1
+
+
+def _is_whole(term: Term, whole: frozenset[str]) -> bool:
+    if isinstance(term, Add | Mul | Neg):
+        return all(_is_whole(child, whole) for child in term.children)
+    return _is_whole_number(term) or (isinstance(term, Sym | Index) and term.free <= whole)
 
 
 def _is_only_index(k: Sym, term: Term) -> bool:
@@ -247,8 +273,7 @@ class Ranges:
     def others(self) -> Iterator[Givens]:
         """Ordinary ranges, one of which the author may have had in mind."""
         usual, used = self._positive(), roles([self.claim])
-        members = (body for need in usual if isinstance(body := peeled(need)[1], Member))
-        whole = used.counters.union(*(member.element.free for member in members))
+        whole = _whole_symbols(self.claim, usual)
         fixed = bounded(self.firm)
         scalars = [x for x in self._uses if isinstance(x, Sym)][:MOST_SYMBOLS]
         reals = [x for x in scalars if x.name not in whole]
@@ -265,7 +290,7 @@ class Ranges:
         yield (*usual, *self._each(Interval(ZERO, ONE), whole))
         yield (*usual, *self._each(Interval(lift(4), INFINITY)))
         yield (*usual, *self._each(Range(ONE, INFINITY)))
-        if not has_corners(self.claim):
+        if not has_corners(self.claim, usual):
             return
         for order in ("<", ">") if len(reals) > 1 else ():
             yield (*usual, *(Rel(order, x, y) for x, y in pairwise(sorted(reals))))
@@ -290,13 +315,31 @@ def _throughout(claim: Term, indices: list[Sym]) -> Term:
     return claim
 
 
-def has_corners(claim: Rel) -> bool:
+def _whole_symbols(claim: Rel, givens: Givens) -> frozenset[str]:
+    members = (body for given in givens if isinstance(body := peeled(given)[1], Member))
+    stated = (member.element.free for member in members if isinstance(member.domain, Range))
+    return roles([claim]).counters.union(*stated)
+
+
+def away_from_edges(claim: Rel, givens: Givens) -> Givens:
+    """Counts that are neither 0 nor 1 nor equal to one another, where no term can vanish."""
+    counts = [
+        Sym(n) for n in sorted(_whole_symbols(claim, givens) & claim.free - roles([claim]).vectors)
+    ]
+    return (
+        *(rel(n, ">", 1) for n in counts),
+        *(Rel("!=", *pair) for pair in combinations(counts, 2)),
+    )
+
+
+def has_corners(claim: Rel, givens: Givens) -> bool:
     """Whether it could hold on one region of the reals and fail on another."""
-    smooth = ("exp", "ln", "gamma", "digamma", "beta", "factorial", "binomial", "erf", "sin", "cos")
+    indices = {x.variable.name for x in claim.walk() if isinstance(x, Bind) and x.op != "integral"}
+    whole = _whole_symbols(claim, givens) | (indices - claim.free)
     return claim.op != "=" or any(
         isinstance(part, Cases)
         or (isinstance(part, Bind) and part.op != "derivative" and is_estimated(part))
-        or (isinstance(part, Call) and part.name not in smooth)
-        or (isinstance(part, Pow) and not _is_whole_number(part.exponent))
+        or (isinstance(part, Call) and part.name not in _SMOOTH)
+        or (isinstance(part, Pow) and not _is_whole(part.exponent, whole))
         for part in claim.walk()
     )

@@ -142,6 +142,8 @@ def operands(term: Term) -> Iterator[Term]:
             yield term
         case Apply() | Bind("vector"):
             pass
+        case Bind("derivative", _, _, body):
+            yield from operands(body)
         case Call(name) if name in DENSITIES and name != "Normal":
             pass
         case _:

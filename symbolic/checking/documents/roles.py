@@ -22,7 +22,8 @@ _DEMANDS = _cue(
     r"""solv set(?:ting|s)?\b equat(?:e|ing) condition requir must\b constrain satisf suppos assum
     if\b iff\b when whenever unless provided zero\b vanish root stationary such_that subject
     need want wish demand impos boundary hypothes null\b find\b determin intersect break.even
-    equilibri fixed_point steady balance choos equation\b equations\b system"""
+    equilibri fixed_point steady balance choos equation\b
+    equations\b system (?:where|with|which)\W*$"""
 )
 _APPROXIMATIONS = _cue(
     r"""approx neglect ignor drop omit discard asymptot stirling taylor large\b small\b leading
@@ -105,7 +106,8 @@ class Relation:
 
     @property
     def is_demanded(self) -> bool:
-        return self.sign.relation == "!" or bool(_DEMANDS.search(self.words))
+        said = (self.statement.lead, self.statement.remarks)
+        return self.sign.relation == "!" or any(map(_DEMANDS.search, said))
 
     @property
     def is_approximate(self) -> bool:

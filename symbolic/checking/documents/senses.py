@@ -9,7 +9,7 @@ from functools import partial
 from symbolic.checking.distributions import at, is_distribution
 from symbolic.checking.documents.expanding import Form
 from symbolic.checking.documents.laws import over_three_outcomes
-from symbolic.checking.documents.notation import CONSTANT, HIGH, LOW
+from symbolic.checking.documents.notation import CONSTANT, HIGH, LOW, SIGN
 from symbolic.syntax import plain
 from symbolic.syntax.names import GREEK, parts
 from symbolic.terms.binding import fresh, substitute
@@ -26,6 +26,7 @@ from symbolic.terms.nodes import (
     Sym,
     Term,
     Tuple,
+    call,
     derivative,
 )
 
@@ -48,6 +49,10 @@ def senses(form: Form, label: Term | None) -> Iterator[Sense]:
     claim = form.claim
     if claim.op == "propto" or CONSTANT in claim.free:
         yield from _up_to_constant(form, label)
+    elif SIGN in claim.free:
+        upper, lower = (substitute(claim.left - claim.right, {SIGN: s}) for s in (ONE, -ONE))
+        misses = call("abs", upper) + call("abs", lower)
+        yield from [Sense(form, Rel("=", misses, ZERO), is_guess=True)] * (claim.op == "=")
     elif LOW in claim.free:
         yield from _without_limits(form)
     elif any(map(is_distribution, claim.children)):
@@ -57,7 +62,7 @@ def senses(form: Form, label: Term | None) -> Iterator[Sense]:
     else:
         yield Sense(form, claim)
         if not form.used and (linear := over_three_outcomes(claim)):
-            yield Sense(replace(form, claim=linear), linear, is_sample=True)
+            yield Sense(replace(form, claim=linear), linear, is_guess=True, is_sample=True)
 
 
 def _up_to_constant(form: Form, label: Term | None) -> Iterator[Sense]:
@@ -67,6 +72,8 @@ def _up_to_constant(form: Form, label: Term | None) -> Iterator[Sense]:
     left, right = (
         substitute(x, {CONSTANT: ZERO if is_added else ONE}) for x in form.claim.children
     )
+    if label and any(name in label.walk() and not name.children for name in form.replaced):
+        return  # the variable itself is gone
     for names, is_guess in _variables(label, left.free & right.free):
         moved: dict[str, Term] = {name: Sym(name + "'") for name in names}
         claim = Rel(

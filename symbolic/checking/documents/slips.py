@@ -1,4 +1,4 @@
-"""The small change that mends a relation. An equation to be solved is seldom so near an identity."""
+"""The small change that makes a relation hold, which also shows that it was meant to."""
 
 from __future__ import annotations
 
@@ -11,7 +11,22 @@ from symbolic.checking.reports import words
 from symbolic.numeric import Budget
 from symbolic.syntax import plain
 from symbolic.terms.binding import places, replace, replace_at
-from symbolic.terms.nodes import ONE, TWO, ZERO, Apply, Bind, Call, Index, Neg, Pow, Rel, Sym, Term
+from symbolic.terms.nodes import (
+    INFINITY,
+    ONE,
+    TWO,
+    ZERO,
+    Add,
+    Apply,
+    Bind,
+    Call,
+    Index,
+    Neg,
+    Pow,
+    Rel,
+    Sym,
+    Term,
+)
 
 STEPS = 600_000
 MOST_EDITS = 300
@@ -30,7 +45,9 @@ def slip(claim: Rel, givens: Givens, slight: bool = False) -> str | None:
                     break
                 sides = (other, mended) if name == "right" else (mended, other)
                 candidate = Rel(claim.op, *sides)
-                if _is_sound(mended, claim) and holds(probe(candidate, givens, part, 3)):
+                if _is_sound(mended, claim) and all(
+                    holds(probe(candidate, givens, part, n)) for n in (2, 10)
+                ):
                     return f"{advice}{_change(side, mended, name)}"
     return None
 
@@ -53,9 +70,9 @@ def _edits(side: Term, other: Term) -> Iterator[tuple[str, str, Term]]:
         match part:
             case Pow(base):
                 yield "exponent", "Check the exponents. ", replace_at(side, path, base)
-            case Sym() | Index() | Call():
+            case Sym() | Index() | Call() | Add():
                 yield "exponent", "Check the exponents. ", replace_at(side, path, part**TWO)
-            case Neg(operand):
+            case Neg(operand) if operand != INFINITY:
                 yield "sign", "Check the signs. ", replace_at(side, path, operand)
         if isinstance(part, Pow):
             yield "exponent", "Check the exponents. ", replace(side, part, part.base)

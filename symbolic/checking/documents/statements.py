@@ -1,4 +1,4 @@
-"""The chains of a section, each with what the text around it says about its part in the argument."""
+"""The chains of a section, each with its part in the argument, as the text tells it."""
 
 from __future__ import annotations
 
@@ -102,7 +102,7 @@ class Statement:
         return bool(_GLOSS.match(lead)) and not self.passage.after_stop and " . " not in lead
 
     def assumes(self, other: Statement) -> bool:
-        """Whether that is stated for this, in the same sentence or after a "Let" not long before."""
+        """Whether that is stated for this: in the same sentence, or after a recent "Let"."""
         is_near = 0 < self.display - other.display <= LONGEST_PROOF // 3
         is_assumed = is_near and not other.is_displayed and bool(_ASSUMPTION.match(other.lead))
         return is_assumed or self.is_led_by(other) or self.is_glossed_by(other)
