@@ -4,22 +4,18 @@ Each question starts from a new model, so its time includes reading the density,
 its total is 1, and proving any lemma for the first time. Times are of the processor.
 """
 
-import resource
 import statistics
-import subprocess
-import sys
-import time
 from collections.abc import Callable
-from concurrent.futures import TimeoutError
 from functools import partial
 from typing import Any
 
 import sympy
-from pebble import ProcessPool
+from timing import DERIVE, IMPORT_SYMPY, cold, timed
 
 from symbolic import Model
 from symbolic.tactics.ranges import span_of
 from symbolic.terms.bridge import to_sympy
+from symbolic.workers import Crew
 
 LIMIT = 10  # seconds for each of SymPy's answers
 
@@ -52,21 +48,13 @@ def model_of(family: str) -> Model:
     return Model(density, "x", givens.split("; "))
 
 
-def timed(work: Callable[[], object]) -> float:
-    def clock() -> float:
-        return time.process_time() + sum(resource.getrusage(resource.RUSAGE_CHILDREN)[:2])
-
-    start = clock()
-    work()
-    return clock() - start
-
-
 def ours(family: str, ask: str) -> None:
     derivation = getattr(model_of(family), ask)()
     assert all(step.status == "proved" for step in derivation.steps)
 
 
-def sympys(family: str, ask: str) -> float:
+def sympys(question: tuple[str, str]) -> float:
+    family, ask = question
     model = model_of(family)
     span = span_of(model.variable, model.givens)[0]
     plain = [to_sympy(term) for term in (model.density, *span.ends)]
@@ -88,18 +76,13 @@ def sympys(family: str, ask: str) -> float:
         "variance": lambda: mean(x**2) - mean(x) ** 2,
         "entropy": lambda: mean(-sympy.expand_log(sympy.log(f))),
     }
-    return timed(lambda: sympy.simplify(answers[ask]()))
+    return timed(lambda: sympy.simplify(answers[ask]()))[0]
 
 
 def beside_sympy() -> None:
-    times = {"Model": [timed(partial(ours, *question)) for question in questions()], "SymPy": []}
-    with ProcessPool(1) as pool:
-        for question in questions():
-            try:
-                seconds = pool.schedule(sympys, question, timeout=2 * LIMIT).result()
-            except TimeoutError:
-                seconds = LIMIT
-            times["SymPy"].append(min(seconds, LIMIT))
+    times = {"Model": [timed(partial(ours, *question))[0] for question in questions()]}
+    answers = Crew(size=1, seconds=2 * LIMIT).run(sympys, questions(), lost=lambda *_: LIMIT)
+    times["SymPy"] = [min(seconds, LIMIT) for _, seconds in answers]
     print(f"{len(questions())} questions on {len(FAMILIES)} families")
     print(f"{'':8}{'median ms':>12}{'total s':>10}{'timed out':>11}")
     for name, seconds in times.items():
@@ -112,22 +95,19 @@ def beside_sympy() -> None:
 def by_interface() -> None:
     """A moment of a Gaussian expands into as many integrals as its order, and one more."""
 
-    def run(*arguments: str) -> None:
-        subprocess.run([sys.executable, *arguments], check=True, capture_output=True)
-
     def moment(centre: str, order: int) -> Any:
         return Model(f"N(x | {centre}, v)", "x", ["v > 0"]).moment(order)
 
-    command = ("-m", "derivations", "solve", "N(x | m, v)", "--given", "v > 0", "--moment")
+    command = (*DERIVE, "solve", "N(x | m, v)", "--given", "v > 0", "--moment")
     interfaces: dict[str, Callable[[int], object]] = {
         "Python": lambda order: moment("a", order),
         "notebook": lambda order: moment("b", order)._repr_markdown_(),
-        "command, cold": lambda order: run(*command, str(order)),
-        "import sympy": lambda order: run("-c", "import sympy"),
+        "command, cold": lambda order: cold(*command, str(order)),
+        "import sympy": lambda order: cold(*IMPORT_SYMPY),
     }
     print(f"\n{'ms':16}{'E[x^2]':>10}{'E[x^20]':>10}")
     for name, work in interfaces.items():
-        print(f"{name:16}" + "".join(f"{1000 * timed(partial(work, n)):10.0f}" for n in (2, 20)))
+        print(f"{name:16}" + "".join(f"{1000 * timed(partial(work, n))[0]:10.0f}" for n in (2, 20)))
 
 
 if __name__ == "__main__":

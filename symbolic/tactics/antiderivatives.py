@@ -18,8 +18,8 @@ from symbolic.tactics.products import (
     whole,
 )
 from symbolic.tactics.refusals import Needs
-from symbolic.terms.binding import fresh, substitute
-from symbolic.terms.nodes import ONE, PI, ZERO, And, Sym, Term, call, rel
+from symbolic.terms.binding import fresh, replace, substitute
+from symbolic.terms.nodes import ONE, PI, TWO, ZERO, And, Sym, Term, call, rel
 
 MOST_TERMS = 16
 
@@ -49,8 +49,9 @@ def _of_monomial(facts: Facts, monomial: Product, x: Sym) -> Term | None:
         return None
     if not powers:
         return _power_and_logarithms(facts, x, p, logs)
-    if found := _partial_fractions(facts, monomial, x):
-        return found
+    if fractions := partial_fractions(facts, monomial, x):
+        parts = [c * found for c, part in fractions if (found := _of_monomial(facts, part, x))]
+        return sum_of(parts) if len(parts) == len(fractions) else None
     n = whole(p)
     if logs or n is None or not 0 <= n <= MOST_TERMS:
         return None
@@ -60,6 +61,8 @@ def _of_monomial(facts: Facts, monomial: Product, x: Sym) -> Term | None:
             return _power_and_exponential(facts, x, n, exponent)
         case [(wave, e)] if is_call(wave, "sin", "cos") and e == ONE:
             return _power_and_wave(facts, x, n, wave, exponent)
+        case [(wave, e)] if is_call(wave, "sin", "cos") and e == TWO and exponent == ZERO:
+            return _power_and_squared_wave(facts, x, n, wave)
         case [(base, e)] if exponent == ZERO and whole(e) == -1:
             match polynomial(facts, base, x):
                 case [c, b, a] if b == ZERO and facts.holds(rel(a * c, ">", 0)):
@@ -67,18 +70,17 @@ def _of_monomial(facts: Facts, monomial: Product, x: Sym) -> Term | None:
     return _in_one_line(facts, monomial, x) if exponent == ZERO else None
 
 
-def _partial_fractions(facts: Facts, monomial: Product, x: Sym) -> Term | None:
-    """Two linear factors of the denominator differ by a constant, once they are scaled."""
+def partial_fractions(facts: Facts, monomial: Product, x: Sym) -> list[tuple[Term, Product]]:
+    """The monomial as two, with their coefficients, that each lack one of its linear divisors."""
     poles = [(b, linear(facts, b, x)) for b, e in monomial.powers if (whole(e) or 0) < 0]
     for (first, one), (second, other) in combinations(poles, 2):
         if one and other:
             gap = require_nonzero(facts, one[1] * other[0] - other[1] * one[0])
-            for_second, for_first = (
-                _of_monomial(facts, monomial.over(facts, Product(powers=((base, -ONE),))), x)
-                for base in (second, first)
-            )
-            return for_second and for_first and (one[1] * for_second - other[1] * for_first) / gap
-    return None
+            return [
+                (slope / gap, monomial.over(facts, Product(powers=((base, -ONE),))))
+                for slope, base in ((one[1], second), (-other[1], first))
+            ]
+    return []
 
 
 def _in_one_line(facts: Facts, monomial: Product, x: Sym) -> Term | None:
@@ -136,6 +138,17 @@ def _power_and_wave(facts: Facts, x: Sym, n: int, wave: Term, exponent: Term) ->
         integrated = sine * call("sin", angle) + cosine * call("cos", angle)
         parts.append((-1) ** j * perm(n, j) * x ** (n - j) * integrated)
     return call("exp", exponent) * sum_of(parts)
+
+
+def _power_and_squared_wave(facts: Facts, x: Sym, n: int, wave: Term) -> Term | None:
+    """By the double angle, written out again since the kernel knows only the single one."""
+    [angle] = wave.children
+    sine, cosine, double = call("sin", angle), call("cos", angle), 2 * angle
+    if (found := _power_and_wave(facts, x, n, call("cos", double), ZERO)) is None:
+        return None
+    found = replace(found, call("sin", double), 2 * sine * cosine)
+    found = replace(found, call("cos", double), 1 - 2 * sine**2)
+    return (x ** (n + 1) / (n + 1) + (-found if is_call(wave, "sin") else found)) / 2
 
 
 def _power_over_quadratic(x: Sym, n: int, a: Term, c: Term) -> Term:

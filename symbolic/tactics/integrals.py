@@ -30,7 +30,7 @@ from symbolic.tactics.products import (
     whole,
 )
 from symbolic.tactics.refusals import NoMethod, named, require_convergence
-from symbolic.tactics.substitutions import POSITIVE, Changes, cleaned, magnitude
+from symbolic.tactics.substitutions import POSITIVE, UNIT, Changes, cleaned, magnitude
 from symbolic.tactics.working import Link
 from symbolic.terms.nodes import (
     INFINITY,
@@ -80,6 +80,7 @@ def next_move(binder: Bind, givens: Givens) -> Link:
         integral.by_kernel,
         integral.mixture,
         integral.onto_the_unit_interval,
+        integral.in_the_odds,
         integral.nested_function,
         integral.centred,
         integral.folded,
@@ -246,7 +247,7 @@ class Integral:
         return None
 
     def onto_the_unit_interval(self) -> Link | None:
-        if not self.is_finite or self.exponent != ZERO or self.span == Interval(ZERO, ONE):
+        if not self.is_finite or self.exponent != ZERO or self.span == UNIT:
             return None
         is_even = self.core == [self.facts.normal(self.high**2 - self.x**2)]
         if is_even and not has_logarithm(self.binder):
@@ -257,6 +258,15 @@ class Integral:
             if not is_both and self._root(base) not in (self.low, self.high):
                 return None
         return self.changes.affine(self.low, self.high - self.low) if self.core else None
+
+    def in_the_odds(self) -> Link | None:
+        """On the half-line the factor 1 - x is gone, which leaves room for another."""
+        complement = self.facts.normal(1 - self.x)
+        if self.span != UNIT or complement not in self.core:
+            return None
+        has_third = len(self.core) == 3 and all(map(self._root, self.core))
+        in_exponent = _ln(complement).key in self.facts.normal(self.exponent).key
+        return self.changes.odds() if has_third or in_exponent else None
 
     def _ratios(self) -> Iterator[tuple[Term, Product]]:
         """Each term c f(x) of the exponent, and of each base that is a multiple of 1 + c f."""

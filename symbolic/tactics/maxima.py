@@ -12,7 +12,7 @@ from symbolic.kernel.theorem import relation
 from symbolic.present.page import Prose
 from symbolic.proof import Context, prove
 from symbolic.proof.derivation import Claim, Display, Names, Step
-from symbolic.proof.tools import Givens, algebra, chain, discharge
+from symbolic.proof.tools import Givens, algebra, chain, discharge, flipped
 from symbolic.syntax import plain
 from symbolic.tactics.forms import MIRRORED, tidy
 from symbolic.tactics.logarithms import slope_of
@@ -38,6 +38,7 @@ from symbolic.terms.nodes import (
     ONE,
     PI,
     ZERO,
+    Add,
     And,
     Bind,
     Interval,
@@ -106,7 +107,8 @@ class Maximiser:
         try:
             root = self._root(working.line)
             with suppress(Refusal):
-                working.then(tidy(self.facts, working.line))
+                if not isinstance(product := tidy(self.facts, working.line), Add):
+                    working.then(product)
             return self._concluded(root, (working.display, *self._solving(working.line, root)))
         except Refusal:
             reason = f"No point could be proved to be the maximum of the {self.what}."
@@ -301,9 +303,6 @@ class Maximiser:
         renamed = derivative(substitute(function, {x.name: s}), s)
         throughout = Generalise(s, between, chain(there, algebra(there, renamed, each.left), each))
         compared = Theorem(givens, FirstDerivativeTest(Theorem(givens, throughout)))
-        if op == "<":
-            compared = Theorem(
-                givens, Algebra(rel(compared.right, "<=", compared.left)), [compared]
-            )
+        compared = flipped(compared) if op == "<" else compared
         ends = algebra(givens, self.function, function), algebra(givens, compared.right, top)
         return chain(givens, ends[0], compared, ends[1])

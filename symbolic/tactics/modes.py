@@ -164,7 +164,7 @@ def _by_ratio(density: Density) -> Derivation:
         for claim in (rel(rate, ">", 0), rel(turn, ">=", low), rel(turn - 1, "<", high)):
             if not facts.holds(claim):
                 raise Needs("The mode", claim, facts)
-        point = call("floor", turn)
+        point = call("floor", turn) if turn.free else tidy(outer, call("floor", turn))
         ratio.then(1 + times(rate, turn - k), ("set 1 apart",))
         closing = (
             *("Since ", rel(rate, ">", 0), ", they rise up to ", point, " and then fall. If "),

@@ -177,12 +177,13 @@ class Sample:
                 terms.append(self._summed(sum_of(coefficients)) * part.term)
         facts = Facts.of((*self.abstract.givens, self.span.interior.holding(theta)))
         groups = grouped(facts, sum_of(terms), theta)
-        rest_total = [
-            self.across("sum", t) if x.name in t.free else times(self.size, t) for t in rest
-        ]
+        rest_total = [self._total(t) if x.name in t.free else times(self.size, t) for t in rest]
         rest_total += [tidy(facts, groups.pop(Product()))] if Product() in groups else []
         kernel = ordered_sum(tidy(facts, c * part.term) for part, c in groups.items())
         return kernel, ordered_sum(rest_total)
+
+    def _total(self, term: Term) -> Term:
+        return -self._total(term.operand) if isinstance(term, Neg) else self.across("sum", term)
 
     def _summed(self, term: Term) -> Term:
         """The sum of a function over the sample, in terms of a statistic."""

@@ -12,7 +12,7 @@ from symbolic.present.page import Cite
 from symbolic.proof import Derivation
 from symbolic.proof.citing import axiom
 from symbolic.proof.tools import Givens, algebra, chain, inside, rewrite
-from symbolic.tactics.antiderivatives import require_nonzero
+from symbolic.tactics.antiderivatives import partial_fractions, require_nonzero
 from symbolic.tactics.forms import neat, ordered_sum, tidy, written
 from symbolic.tactics.kernels import Kernel, Lemma, as_combination, by_kernel, evaluation
 from symbolic.tactics.pieces import breaks, resolved
@@ -158,7 +158,11 @@ class Series:
                 yield _axiom("exponential"), start, {"x": s.ratio}
             if shape == (1, 1, 0, 0) and self._gap(s.below[0], s.above[0]) == 1:
                 yield _axiom("logarithmic"), 1 - s.above[0], {"x": s.ratio}
-            if shape == (1, 1, 0, 0) and start:
+            if (
+                shape == (1, 1, 0, 0)
+                and start
+                and not self.outer.holds(rel(s.above[0], "<=", -start))
+            ):
                 yield _axiom("negative_binomial"), start, {"a": s.above[0], "x": s.ratio}
             if shape == (2, 2, 0, 0) and start and is_flat:
                 for r, a in (s.above, s.above[::-1]):
@@ -269,12 +273,16 @@ class Series:
 
     def multiplied_out(self) -> Link | None:
         groups = grouped(self.facts, self.binder.body, self.k)
-        if len(groups) < 2:
+        parts, why = [(c, part) for part, c in groups.items()], "multiply out, and split the sum"
+        if len(parts) == 1:
+            [(constant, whole_term)] = parts
+            fractions = partial_fractions(self.facts, whole_term, self.k)
+            parts, why = [(constant * c, part) for c, part in fractions], "partial fractions"
+        if len(parts) < 2:
             return None
-        coefficients = tuple(tidy(self.outer, c) for c in groups.values())
-        bodies = tuple(written(self.facts, part) for part in groups)
-        theorem = Theorem(self.givens, Linearity(self.binder, coefficients, bodies))
-        return Link(theorem, ("multiply out, and split the sum",))
+        coefficients = tuple(tidy(self.outer, c) for c, _ in parts)
+        bodies = tuple(written(self.facts, part) for _, part in parts)
+        return Link(Theorem(self.givens, Linearity(self.binder, coefficients, bodies)), (why,))
 
     def _antidifferences(self) -> Iterator[Term]:
         """Guesses at F with F(k + 1) - F(k) the summand."""

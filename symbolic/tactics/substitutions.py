@@ -1,4 +1,4 @@
-"""Changes of variable: affine, power, exponential and logarithmic."""
+"""Changes of variable: affine, power, exponential, logarithmic, and to the odds."""
 
 from dataclasses import dataclass
 
@@ -13,6 +13,7 @@ from symbolic.tactics.working import Link
 from symbolic.terms.binding import fresh, substitute
 from symbolic.terms.nodes import (
     INFINITY,
+    ONE,
     REALS,
     ZERO,
     And,
@@ -25,7 +26,7 @@ from symbolic.terms.nodes import (
     rel,
 )
 
-POSITIVE = Interval(ZERO, INFINITY)
+POSITIVE, UNIT = Interval(ZERO, INFINITY), Interval(ZERO, ONE)
 
 
 def cleaned(binder: Bind, givens: Givens) -> Theorem:
@@ -68,6 +69,11 @@ class Changes:
         """u = ln x or -ln x"""
         inverse = direction * call("ln", self.binder.variable)
         return self._change(inverse, call("exp", direction * self.u), direction, POSITIVE, REALS)
+
+    def odds(self) -> Link:
+        """u = x / (1 - x)"""
+        x, u = self.binder.variable, self.u
+        return self._change(x / (1 - x), u / (1 + u), ONE, UNIT, POSITIVE)
 
     def _change(
         self,
