@@ -7,6 +7,7 @@ from flint import arb
 from symbolic.checking.proofs import (
     GLANCE,
     Givens,
+    can_be_written_out,
     is_algebra,
     is_proved,
     is_proved_in_closed_form,
@@ -16,7 +17,6 @@ from symbolic.numeric import FULL, Budget, Finding, examine, points, witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.syntax import plain
 from symbolic.syntax.vocabulary import QUANTITIES
-from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import ZERO, And, Apply, Rel, Sym, Term
 from symbolic.terms.outcomes import Status
 
@@ -39,7 +39,7 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
         return _unless_opaque(first, statement)
     if not first.points and witness(givens) is None:
         return Finding(Status.UNDECIDED, reason="no values were found that satisfy the givens")
-    if not first.points and not _can_be_written_out(statement):
+    if not first.points and not can_be_written_out(statement):
         return first
     if first.diverged:
         return _unless_opaque(_divergent(statement, givens, budget, unknown), statement)
@@ -60,15 +60,6 @@ def decide(statement: Term, givens: Givens, budget: Budget, unknown: str = "") -
         if finding.points:
             finding = _by_remainder(statement, givens, budget) or finding
     return _unless_opaque(_unless_divergent(finding), statement)
-
-
-def _can_be_written_out(statement: Term) -> bool:
-    """Not so with a distribution inside a formula, or a Dirichlet density of no vector."""
-    try:
-        written_out(statement)
-    except (TypeError, ValueError):
-        return False
-    return True
 
 
 def _divergent(statement: Term, givens: Givens, budget: Budget, unknown: str) -> Finding:

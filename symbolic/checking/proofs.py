@@ -7,6 +7,7 @@ from symbolic.kernel import Exhausted, Facts, Refusal, Theorem, limited
 from symbolic.kernel.rules import Algebra
 from symbolic.numeric import Budget
 from symbolic.numeric.comparing import is_estimated
+from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import INFINITY, And, Bind, Rel, Term
 
 Givens = tuple[Term, ...]
@@ -19,6 +20,15 @@ def _attempt(statement: Term, budget: Budget, work: int = SEARCH) -> Iterator[No
     """A search that fails must leave time for the numerical test."""
     with suppress(Refusal, Exhausted), limited(work + len(statement.key) // 3, budget.seconds / 3):
         yield
+
+
+def can_be_written_out(statement: Term) -> bool:
+    """Not so with a distribution inside a formula, or a Dirichlet density of no vector."""
+    try:
+        written_out(statement)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def is_algebra(statement: Term, givens: Givens, budget: Budget, work: int = SEARCH) -> bool:
@@ -56,7 +66,7 @@ def is_proved_in_closed_form(statement: Term, givens: Givens, budget: Budget) ->
 
 def worked_out(statement: Term, givens: Givens, budget: Budget) -> Term:
     """The same statement without its derivatives and integrals, so that it can be solved."""
-    if not is_estimated(statement):
+    if not (is_estimated(statement) and can_be_written_out(statement)):
         return statement
     if isinstance(statement, And | Rel):
         return statement.map(lambda part: worked_out(part, givens, budget))

@@ -9,7 +9,7 @@ from zlib import crc32
 from flint import arb, fmpq
 
 from symbolic.numeric.failures import Unevaluated
-from symbolic.numeric.numbers import ONE, ZERO, Number, floor, middle, sign
+from symbolic.numeric.numbers import ONE, ZERO, Number, floor, middle, ordinary, sign, size
 
 
 class Style(Enum):
@@ -65,6 +65,8 @@ class Box:
             self.fixed = x if self.fixed is None else self.fixed
             return
         if type(x) is not fmpq:  # move to a short rational just inside
+            if size(ordinary(x)) > 1000:
+                raise Impossible("a bound is too large")
             near = Fraction(float(x) + (1e-9 if op[0] == ">" else -1e-9) * abs(float(x)))
             x, op = fmpq(*near.limit_denominator(10**12).as_integer_ratio()), op[0]
         if op[0] == ">" and (self.low is None or x > self.low or x == self.low and op == ">"):

@@ -45,7 +45,14 @@ def integral(compiler: Compiler, term: Bind) -> Closure:
     if fixed and term.body != ONE:
         rest = _product([factor for factor in factors if name in factor.free])
         c, core = compiler.number(_product(fixed)), compiler.number(_over(term, rest))
-        return lambda values: ZERO if is_zero(scale := c(values)) else scale * core(values)
+        low, high = map(compiler.end, term.domain.children)
+
+        def scaled(values: Values) -> Number:
+            if _is_empty(low(values), high(values)) or is_zero(scale := c(values)):
+                return ZERO
+            return scale * core(values)
+
+        return scaled
     together = _piecewise(compiler, term)
     if (parts := _apart(term, factors)) is None:
         return together
@@ -58,6 +65,10 @@ def integral(compiler: Compiler, term: Bind) -> Closure:
             return together(values)
 
     return either
+
+
+def _is_empty(low: Number, high: Number) -> bool:
+    return type(low) is type(high) is fmpq and low == high
 
 
 def _over(term: Bind, body: Term) -> Bind:

@@ -51,3 +51,12 @@ def test_adding_nothing_is_never_wrong_and_adding_a_little_is_never_right(formul
         judge = lambda answer: check(formula, answer, GIVEN, seconds=0.2)  # noqa: E731
         assert not judge(f"({formula}) + 10^-60").correct
         assert "," in formula or judge(f"({formula}) + a - a").status != "refuted"
+
+
+def test_a_condition_too_large_to_hold_decides_nothing():
+    assert check_working("2a = 1 for a > (10^9)!", GIVEN).status == "undecided"
+
+
+def test_a_distribution_inside_a_statement_decides_nothing():
+    statement = "a < int_0^1 Dir(a, pi) dt"
+    assert check(statement, statement, GIVEN).status == "undecided"

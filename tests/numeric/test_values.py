@@ -73,6 +73,10 @@ def test_what_has_no_real_value_is_undefined(text):
         value(text)
 
 
+def test_an_integral_over_nothing_is_zero_whatever_its_body():
+    assert value("int_0^x int_0^oo t dt du", x=0) == 0
+
+
 def test_a_float_means_the_decimal_that_it_shows():
     assert value("10 x - 1", x=0.1) == 0
 
