@@ -102,7 +102,9 @@ def growth() -> None:
         small, large = (
             min(timed(partial(job, size, next(firsts)))[0] for _ in range(3)) for size in (20, 200)
         )
-        less, more = (peak(partial(job, size, next(firsts))) for size in (20, 200))
+        less, more = (
+            min(peak(partial(job, size, next(firsts))) for _ in range(3)) for size in (20, 200)
+        )
         times = f"{1000 * small:>6.0f} {1000 * large:>6.0f} {large / small:>5.1f}x"
         print(f"{name:<20} {times} {more / less:>6.1f}x")
 
