@@ -7,11 +7,9 @@ from typing import NamedTuple
 
 from symbolic.numeric.breaks import is_linear
 from symbolic.numeric.comparing import is_estimated
-from symbolic.terms.binding import body_at, component, fresh, replace
+from symbolic.terms.binding import body_at, replace
+from symbolic.terms.domains import is_trivial_bound, unfolded
 from symbolic.terms.nodes import (
-    INFINITY,
-    INTEGERS,
-    ONE,
     REALS,
     ZERO,
     Add,
@@ -20,11 +18,9 @@ from symbolic.terms.nodes import (
     At,
     Bind,
     Call,
-    Choices,
     Counts,
     Div,
     Index,
-    Interval,
     Member,
     Mul,
     Neg,
@@ -89,35 +85,13 @@ def roles(terms: Iterable[Term]) -> Roles:
 
 
 def claims(statement: Term) -> Iterator[Term]:
-    """The statement as relations, `x in INTEGERS`, disjunctions, and these under `all`."""
-    match statement:
-        case And(parts):
-            for part in parts:
-                yield from claims(part)
-        case Bind("all", variable, domain, body):
-            yield from (Bind("all", variable, domain, claim) for claim in claims(body))
-        case Member(x, Range(low, high) | Interval(low, high) as domain):
-            op = "<=" if isinstance(domain, Range) else "<"
-            yield from [Member(x, INTEGERS)] * (op == "<=")
-            yield from claims(And((Rel(op, low, x), Rel(op, x, high))))
-        case Rel("<" | "<=", left, right) | Rel(">" | ">=", right, left) if (
-            left == -INFINITY or right == INFINITY
-        ):
-            yield from [statement] * is_estimated(statement)
-        case Member(x, Choices(items)):
-            yield Or(tuple(Rel("=", x, item) for item in items))
-        case Member(x, Simplex(size, total) | Counts(size, total) as domain):
-            k = fresh("k", statement.free)
-            each = Interval(ZERO, INFINITY) if type(domain) is Simplex else Range(ZERO, INFINITY)
-            yield from claims(Bind("all", k, Range(ONE, size), Member(component(x, k), each)))
-            yield Rel("=", Bind("sum", k, Range(ONE, size), component(x, k)), total)
-        case Member(x, Sample(size, Bind(_, _, support, _))):
-            n = fresh("n", statement.free)
-            yield from claims(Bind("all", n, Range(ONE, size), Member(component(x, n), support)))
-        case Rel("sim" | "approx" | "propto"):
-            pass
-        case _:
-            yield statement
+    return unfolded(statement, lambda claim: [claim] * _is_testable(claim))
+
+
+def _is_testable(claim: Term) -> bool:
+    if is_trivial_bound(claim):
+        return is_estimated(claim)
+    return not (isinstance(claim, Rel) and claim.op in ("sim", "approx", "propto"))
 
 
 def peeled(claim: Term) -> tuple[dict[str, Term], Term]:
