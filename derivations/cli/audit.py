@@ -1,5 +1,4 @@
 import json
-import os
 import sys
 import time
 
@@ -48,8 +47,9 @@ def audit(
     """
     from symbolic.checking import documents
     from symbolic.present.escape import printable
+    from symbolic.workers import cores
 
-    workers = min(os.cpu_count() or 1, MOST_WORKERS)
+    workers = min(cores(), MOST_WORKERS)
     found = documents.audit(*files, given=given, workers=workers, progress=_Progress())
     if as_json:
         objects = ",\n".join(json.dumps(link.as_json()) for link in found.links)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from symbolic.syntax import brackets, operators, sets, symbols
 from symbolic.syntax.drafts import OpenBar
 from symbolic.syntax.errors import MAX_NESTING, TOO_LARGE
+from symbolic.syntax.names import parts
 from symbolic.syntax.tokens import Token
 from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import (
@@ -168,6 +169,8 @@ def _variables(p: Parser, order: int) -> list[Sym | Index]:
 def _derivative(
     p: Parser, start: Token, order: int, variables: list[Sym | Index], body: Term | None
 ) -> Term:
+    if order == 1 and len(variables) == 2 and _is_deviation(variables[0]):
+        return _derivative(p, start, 1, variables[:1], body) / (2 * variables[0])  # by a variance
     if len(variables) != order:
         p.fail("The orders above and below this derivative differ.", start)
     if body is None:
@@ -180,6 +183,10 @@ def _derivative(
     for variable in reversed(variables):
         body = derivative(body, variable)
     return body
+
+
+def _is_deviation(variable: Term) -> bool:
+    return any(parts(name).stem in ("sigma", "s", "tau") for name in variable.free)
 
 
 def _operand(p: Parser) -> Term:

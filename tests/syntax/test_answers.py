@@ -31,6 +31,7 @@ SCOPE = scope_of("a, b > 0", "x_m > 0", "eta in R", "alpha_k > 0 for k in {1..K}
         (r"\tan^{-1}(a)", "arctan(a)"),
         (r"B(\boldsymbol\alpha + 1)", "(prod_k Gamma(alpha_k + 1)) / Gamma(sum_k (alpha_k + 1))"),
         ("Mult(alpha | N, alpha)", "Mult(alpha | alpha, N)"),
+        (r"\frac{d}{ds^2} (a s^4)", "(d/ds (a s^4))/(2 s)"),
         ("mean: a", "a"),
         ("2(3)", "2*3"),
     ],

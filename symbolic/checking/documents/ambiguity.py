@@ -54,13 +54,15 @@ def _short_product(term: Term) -> Iterator[Term]:
 
 
 def _long_sum(term: Term) -> Iterator[Term]:
-    """A sum sign that takes in the terms after it."""
+    """A sum, a derivative or a limit that takes in the terms after it."""
     for n, part in enumerate(term.terms[:-1] if isinstance(term, Add) else ()):
-        if isinstance(part, Bind) and part.op == "sum":
+        if isinstance(part, Bind) and part.op in ("sum", "derivative", "limit"):
             before, after = term.children[:n], term.children[n + 1 :]
             for end in range(len(after), 0, -1):
-                if not any(isinstance(x, Bind) for t in after[:end] for x in t.walk()):
-                    longer = Bind("sum", part.variable, part.domain, Add((part.body, *after[:end])))
+                if f"Bind('{part.op}'" not in Add(after[:end]).key:
+                    longer = Bind(
+                        part.op, part.variable, part.domain, Add((part.body, *after[:end]))
+                    )
                     yield Add((*before, longer, *after[end:]))
 
 

@@ -171,7 +171,7 @@ class Search:
 
     def _constraints(self, claim: Rel) -> list[Fact]:
         """The nearest equations among its symbols. Only the row above is worth a search."""
-        here, found = self.here, []
+        here, found = self.here, list[Fact]()
         for fact in self.context.constraints.near(claim.free, here):
             origin, (left, right) = fact.origin, fact.term.children
             is_recent = origin.section == here.section and 0 < here.order - origin.order <= 3

@@ -66,7 +66,7 @@ class _Filed(Generic[T]):
 
 class Context:
     def __init__(self, passages: Sequence[Passage], givens: Iterable[str] = ()) -> None:
-        self.sections: dict[int, list[Statement]] = {}
+        self.displays: dict[int, list[Statement]] = defaultdict(list)  # by passage
         self.scopes: dict[int, Scope] = {}
         self.givens: dict[int, tuple[Term, ...]] = {}
         self.identities: dict[Fact, bool] = {}  # constraints that have been looked at
@@ -75,6 +75,7 @@ class Context:
         self.constraints = _Filed[Fact]()
         self.assumptions = _Filed[Fact]()  # equations in running text
         self.ranges = _Filed[Fact]()
+        self.constants = _Filed[Fact]()  # π or e as the name of something else
         self.laws = _Filed[Fact]()
         self._count = 0
         standing = [_Given(text) for text in givens]
@@ -110,16 +111,20 @@ class Context:
         statements, scope = read_section(numbered, self._count)
         self._count += len(statements)
         for statement in statements:
+            if statement.is_displayed:
+                self.displays[statement.display].append(statement)
             if not statement.passage.skipped:
                 self._file_equations(statement)
                 self._file_ranges(statement, scope)
-        self.sections[section], self.scopes[section] = statements, scope
+        self.scopes[section] = scope
         if any(_BINARY.search(passage.lead) for _, passage in numbered):
             self._binary.add(section)
 
     def _file_equations(self, statement: Statement) -> None:
         is_doubtful = any(member.is_guess for member in statement.members)
         for run in statement.runs():
+            if len(run) > 1 and isinstance(run[0], nodes.Const):
+                self.constants.add([head(run[0])], statement, Fact(Rel("=", *run[:2]), statement))
             if len(run) == 2 and not statement.is_displayed:
                 equation = Rel("=", *run)
                 if (

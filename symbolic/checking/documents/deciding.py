@@ -22,7 +22,7 @@ from symbolic.checking.documents.report import Link, Outcome, Why, unchecked
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.slips import slip
 from symbolic.checking.documents.solving import wrong_step
-from symbolic.checking.documents.tokens import Place
+from symbolic.checking.documents.statements import Statement
 from symbolic.checking.judging import judge
 from symbolic.checking.proofs import is_algebra
 from symbolic.numeric import Budget, Finding, witness
@@ -46,22 +46,12 @@ _DEFINITION = unchecked(Why.DEFINITION, "It is a definition, or a result that is
 _TOO_COSTLY = unchecked(Why.UNDECIDED, "It takes too much work to evaluate.")
 
 
-def audit_section(context: Context, section: int) -> Iterator[Link]:
-    wrong: dict[Place, Term | None] = {}  # the left side of each refuted statement
-    for statement in context.sections.get(section, ()):
-        for number in range(len(statement.chain.signs) if statement.is_displayed else 0):
-            relation = Relation(statement, number)
-            outcome = _outcome(context, relation)
-            if outcome.status == "refuted" and relation.is_naming:
-                # One fault gets one alarm, however often the name is used again.
-                name = statement.members[0].term
-                is_repeat = any(wrong.get(place, ...) == name for place in outcome.using)
-                outcome, wrong[statement.place] = _DEFINITION if is_repeat else outcome, name
-            left, right = (member.text for member in relation.members)
-            token = relation.sign.token
-            yield Link(
-                **vars(outcome), place=token.place, relation=token.text, left=left, right=right
-            )
+def links(context: Context, statement: Statement) -> Iterator[Link]:
+    for number, sign in enumerate(statement.chain.signs):
+        relation = Relation(statement, number)
+        left, right = (member.text for member in relation.members)
+        outcome, token = vars(_outcome(context, relation)), sign.token
+        yield Link(**outcome, place=token.place, relation=token.text, left=left, right=right)
 
 
 def _outcome(context: Context, relation: Relation) -> Outcome:

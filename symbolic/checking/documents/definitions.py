@@ -153,7 +153,7 @@ def solved(side: Term, value: Term) -> tuple[Term, Term] | None:
             return solved(inner, call("sqrt", value) if n == TWO else value ** (1 / n))
         case Call(_, (inner,)) | Div(_, inner) | Neg(inner) if named(side):
             found = isolated(side.map(lambda child: HOLE if child is inner else child), value)
-            return found and solved(inner, found)
+            return solved(inner, found) if found else None
     return None
 
 

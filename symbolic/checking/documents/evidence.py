@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import math
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import chain
 
+from symbolic.checking.documents import shapes
 from symbolic.checking.documents.attempts import Attempt
 from symbolic.checking.documents.context import Context
 from symbolic.checking.documents.definitions import Definition, head, is_name, named
@@ -18,24 +18,19 @@ from symbolic.checking.documents.ranges import bounded
 from symbolic.checking.documents.report import Outcome, Why, unchecked
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.slips import slip
-from symbolic.numeric import Budget, Finding
+from symbolic.numeric import Budget
 from symbolic.numeric.plan import roles
 from symbolic.syntax import plain
 from symbolic.syntax.names import parts
 from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import DENSITIES
-from symbolic.terms.nodes import (
-    ONE,
-    Add,
+from symbolic.terms.nodes import PI, E, Const, (
     Apply,
     Bind,
     Call,
     Index,
     Member,
-    Mul,
-    Neg,
-    Num,
     Rel,
     Sym,
     Term,
@@ -93,18 +88,30 @@ class Evidence:
             is_modular = relation.sign.token.text in _CONGRUENCE or re.search(
                 r"\bmod(?!e)", relation.words
             )
-            if is_modular or _is_in_other_units(claim, self.attempt.finding):
+            if is_modular or shapes.is_in_other_units(claim, self.attempt.finding):
                 return unchecked(
                     Why.UNKNOWN, "The two numbers may be in other units, or congruent."
                 )
+        if isinstance(relation.sides[0], Const) or self._redefines_constant():
+            return _REDEFINED
+        if claim.free and claim.free <= set("ABC"):
+            return unchecked(Why.UNKNOWN, "Its letters may be events or matrices.")
         used = roles([claim])
         wholes = (need.element.free for need in self.attempt.givens if isinstance(need, Member))
         scalars = claim.free.difference(used.counters, used.vectors, *wholes)
         odd = scalars & {"i", "I", *"d" * bool(_DIFFERENTIAL.search(relation.text))}
         for part in claim.walk():
+            if shapes.is_slope(part) and part.children[0].free.isdisjoint(part.children[-1].free):
+                odd |= part.children[-1].free  # these must depend on the variable
             if isinstance(part, Bind) and SIZE in part.domain.free:
                 odd |= {SIZE} if part.variable.name not in "ijkln" else set()
         return depends_on(map(Sym, sorted(odd))) if odd else None
+
+    def _redefines_constant(self) -> bool:
+        """Whether this section gives π or e a value of its own."""
+        here, claim = self.relation.statement, self.attempt.claim
+        used = [head(constant) for constant in (PI, E) if constant.key in claim.key]
+        return any(fact.origin.section == here.section for fact in self.context.constants.near(used, here))
 
     def _unreliable(self) -> Outcome | None:
         """Only what the document says in general can convict."""
@@ -113,7 +120,7 @@ class Evidence:
             return depends_on(passing)
         if attempt.ignores_facts:
             return unchecked(Why.UNDECIDED, "No values were found that meet the assumptions.")
-        unknown = [
+        unknown: list[Term] = [
             part
             for binder in attempt.claim.walk()
             if isinstance(binder, Bind)
@@ -133,7 +140,7 @@ class Evidence:
         if origin.section != here.section:
             return (
                 origin.order > here.order
-                or _size(self.relation.claim) < SMALLEST
+                or shapes.size(self.relation.claim) < SMALLEST
                 or definition.is_doubtful
             )
         is_reused = origin.order > here.order and not definition.is_decorated
@@ -147,7 +154,7 @@ class Evidence:
             return depends_on(new)
         # Authors also write ∝ for a logarithm from which they drop terms.
         is_loose = self.relation.sign.relation == "propto" and any(
-            map(_is_sum, self.relation.sides)
+            map(shapes.is_sum, self.relation.sides)
         )
         is_unsure = self.relation.is_naming or is_loose or not fails(attempt.finding)
         return _EQUATION if is_unsure or self._has_marked_symbol() else None
@@ -169,7 +176,9 @@ class Evidence:
     def _not_an_identity(self) -> Outcome | None:
         relation, claim = self.relation, self.attempt.claim
         if self.attempt.sense.is_sample:
-            is_simple = _is_mirrored(relation.claim) or _size(relation.claim) < 2 * SMALLEST
+            is_simple = (
+                shapes.is_mirrored(relation.claim) or shapes.size(relation.claim) < 2 * SMALLEST
+            )
             is_special = is_simple or self.attempt.ranges.stated.has_binary or relation.is_demanded
             return unchecked(Why.UNKNOWN, "It depends on the distribution.") if is_special else None
         if self._is_theorem:
@@ -181,10 +190,10 @@ class Evidence:
                 return _REDEFINED  # a recurrence, or an update
             return depends_on(self._loose) if self._loose else None
         if not relation.is_step and claim.free and not self._works_out():
-            is_bare = _size(claim) < SMALLEST or not all(side.free for side in relation.sides)
+            is_bare = shapes.size(claim) < SMALLEST or not all(side.free for side in relation.sides)
             return (
                 _EQUATION
-                if relation.is_demanded or is_bare or _is_mirrored(relation.claim)
+                if relation.is_demanded or is_bare or shapes.is_mirrored(relation.claim)
                 else None
             )
         return None
@@ -199,7 +208,7 @@ class Evidence:
         left = relation.sides[0]
         may_define = isinstance(left, Call) and not any(x.children for x in left.args)
         label = here.members[0].term and named(here.members[0].term)
-        components = [_components(side) for side in attempt.claim.children]
+        components = [shapes.components(side) for side in attempt.claim.children]
         near = self.context.definitions.near(attempt.form.claim.free, here)
         return any(
             (
@@ -210,7 +219,10 @@ class Evidence:
                 isinstance(label, Sym | Index)
                 and not relation.is_naming
                 and head(label) in attempt.claim.free,
-                components[0] != components[1],
+                components[0] != components[1] or shapes.may_be_implicit(attempt.claim),
+                any(isinstance(x, Index) and len(x.indices) > 1 for x in attempt.claim.walk()),
+                shapes.only_drops_terms(relation.claim)
+                or shapes.is_asymptotic(attempt.claim, attempt.finding),
                 any(d.is_instance and d.origin and d.origin.section == here.section for d in near),
                 "Apply(" in attempt.form.claim.key,
                 any(map(self._is_hearsay, attempt.form.used)),
@@ -288,44 +300,3 @@ class Evidence:
             isinstance(part, Bind) or (isinstance(part, Call) and part.name in DENSITIES)
             for part in self.relation.sides[0].walk()
         )
-
-
-def _size(term: Term) -> int:
-    return sum(1 for _ in term.walk())
-
-
-def _is_sum(term: Term) -> bool:
-    match term:
-        case Add() | Neg() | Bind("sum") | Call("ln"):
-            return True
-        case Mul(factors):
-            return any(_is_sum(factor) and not isinstance(factor, Add) for factor in factors)
-    return False
-
-
-def _is_mirrored(claim: Rel) -> bool:
-    """Whether the sides differ in signs and numbers only. A step of algebra changes more."""
-    return _skeleton(claim.left) == _skeleton(claim.right)
-
-
-def _skeleton(term: Term) -> Term:
-    if isinstance(term, Neg):
-        return _skeleton(term.operand)
-    return ONE if isinstance(term, Num) else term.map(_skeleton)
-
-
-def _components(side: Term) -> set[Term]:
-    """Those that are singled out, like a_{n-1}, and may obey a recurrence."""
-    return {part for part in side.walk() if isinstance(part, Index) and part.free <= side.free}
-
-
-def _is_in_other_units(claim: Rel, finding: Finding) -> bool:
-    """Degrees, per cent or thousands."""
-    if any(isinstance(part, Call) and re.search("sin|cos|tan", part.name) for part in claim.walk()):
-        return "Const('pi')" not in claim.key
-    if not (fails(finding) and finding.left and finding.right):
-        return False
-    ratio = abs(float(finding.left) / float(finding.right))
-    return any(
-        math.isclose(max(ratio, 1 / ratio), unit, rel_tol=0.01) for unit in (60, 100, 1e3, 1e6)
-    )

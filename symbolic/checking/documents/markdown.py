@@ -7,6 +7,7 @@ import re
 from collections.abc import Iterator
 from json.decoder import scanstring  # type: ignore[attr-defined]
 from json.scanner import py_make_scanner  # type: ignore[attr-defined]
+from typing import cast
 
 from symbolic.checking.documents.passages import DISPLAYS
 from symbolic.checking.documents.tokens import PARAGRAPH, SPACE, Source, Token, tokenise
@@ -106,7 +107,7 @@ def notebook_tokens(notebook: Source) -> Iterator[Token]:
             for number, cell in enumerate(decoder.decode(notebook.text)["cells"], 1)
             if cell["cell_type"] == "markdown"
         ]
-        spans = [[part.span for part in parts] for _, parts in cells]
+        spans = [[cast(_Located, part).span for part in parts] for _, parts in cells]
     except json.JSONDecodeError as error:
         place = f"{notebook.name}:{error.lineno}:{error.colno}"
         raise BadInput(f"{place}: not a notebook, since its JSON is broken: {error.msg}.") from None

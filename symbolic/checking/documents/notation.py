@@ -31,6 +31,13 @@ _CONSTANT = re.compile(
     r"\\(?:text\w*|mathrm|mbox|operatorname)\{ ?const(?:ant|\.)? ?\}|\bconst\b\.?"
 )
 _DIFFERENTIAL = re.compile(r"\\mathrm\{d\}(?: ?\\left)? ?[(\[]")
+_AMBIGUOUS = re.compile(
+    r"""\\int.*(?<![\\a-zA-Z]{2})d\}?[ ]?\\?[a-zA-Z]+\^  # d x^2
+    | (?<![\^_\d.])\d+[ ]?\\[dt]?frac(?:\{\d+\}|\d){2}  # a mixed number
+    | \\(?:sum|prod)_\{\w[ ]?(?:\\neq?|<|>)[ ]?\w\}(?!\^)  # over one index, or over pairs
+    | \\exp[ ]?-""",
+    re.VERBOSE,
+)
 
 MATRIX_ALGEBRA = re.compile(
     rf"(?<!_\w)(?<!=\d\}})(?<!=\w\}}){_TRANSPOSE}|\\(?:det|nabla|otimes|tr|Tr|mqty|vdot)\b"
@@ -74,6 +81,7 @@ def prepared(tokens: list[Token]) -> Prepared:
         )
         found.is_guess = True
     text = re.sub(rf"\\rangle ?_(?:{_GROUP}|\w)", r"\\rangle ", text)
+    found.is_guess |= bool(_AMBIGUOUS.search(text))
     if r"\int" in text and (start := _DIFFERENTIAL.search(text)):
         text, found.is_guess = _by_substitution(text, start.start()), True
     found.text = text + r"\,"  # whatever it holds, it is LaTeX

@@ -81,10 +81,10 @@ class Reader:
 
     def chain(self, members: Sequence[list[Token]]) -> list[Member]:
         """In `[F]_a^b` the variable is the one that the chain has just integrated over."""
-        scope, found = self.scope, []
+        scope, found, variables = self.scope, [], frozenset[str]()
         for tokens in members:
             found.append(member := self.member(tokens, scope))
-            if member.term and (variables := Scope().including(member.term).variables):
+            if member.term and (variables := variables | Scope().including(member.term).variables):
                 scope = replace(self.scope, variables=variables)
         return found
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -72,6 +72,20 @@ class Link(Outcome):
 class Audit:
     links: list[Link] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)  # files that were refused or left out
+    _faults: dict[Place, str] = field(default_factory=dict, repr=False)  # each with its left side
+
+    def add(self, found: list[Link] | str) -> None:
+        """More links, or a problem. A fault gets one alarm, however often its name comes back."""
+        if isinstance(found, str):
+            self.problems += [found] * (found not in self.problems)
+            return
+        for link in found:
+            if link.status == "refuted":
+                if any(self._faults.get(place) == link.left for place in link.using):
+                    message = "It contradicts a relation that is refuted."
+                    link = replace(link, **vars(unchecked(Why.UNDECIDED, message)))
+                self._faults[link.place] = link.left
+            self.links.append(link)
 
     @property
     def refuted(self) -> list[Link]:

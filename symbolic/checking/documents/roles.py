@@ -27,7 +27,9 @@ _DEMANDS = _cue(
 )
 _APPROXIMATIONS = _cue(
     r"""approx neglect ignor drop omit discard asymptot stirling taylor large\b small\b leading
-    (?:first|second|lowest).order up_to const roughly limit\b proportion absorb irrelevant"""
+    (?:first|second|lowest).order up_to const roughly limit\b proportion absorb irrelevant
+    terms?_(?:in|that|involv|contain|depend) keep focus not_depend independent_of
+    (?:about|around|near)\b tends? as_\$"""
 )
 _WARNINGS = _cue(
     r"""wrong incorrect mistak false\b fallac erroneous tempt not_true not_hold disprove
@@ -111,7 +113,9 @@ class Relation:
 
     @property
     def is_approximate(self) -> bool:
-        return bool(_APPROXIMATIONS.search(self.words))
+        statement = self.statement
+        is_rough = any(sign.relation in ("approx", "to", "sim") for sign in statement.chain.signs)
+        return is_rough or bool(_APPROXIMATIONS.search(f"{self.words} {statement.sequel}"))
 
     @property
     def is_disowned(self) -> bool:

@@ -3,8 +3,7 @@
 from __future__ import annotations
 
 import os
-import signal
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,18 +11,20 @@ from typing import TYPE_CHECKING, NamedTuple
 from symbolic.checking.documents.loading import READERS, load
 from symbolic.checking.documents.report import Audit, Link
 from symbolic.terms.outcomes import BadInput
+from symbolic.workers import Crew
 
 if TYPE_CHECKING:
     from symbolic.checking.documents.context import Context
 
-FEWEST_TO_SHARE = 60  # displays; fewer are done before the workers would have started
-DISPLAYS_IN_A_JOB = 20
+FEWEST_TO_SHARE = 30  # displays; fewer are done before the workers would have started
+DISPLAYS_IN_A_JOB = 10
+JOB_SECONDS = 900.0  # each relation has a budget of its own, and this is for when that fails
 
 
 class _Job(NamedTuple):
     file: str
     givens: tuple[str, ...]
-    sections: range
+    passages: range
     displays: int
 
 
@@ -44,19 +45,19 @@ def audit(
     for text in givens:
         read_given(text)
     found = Audit()
-    jobs = _jobs(map(os.fspath, paths), givens, found.problems)
+    jobs = _jobs((os.fspath(path) for path in paths), givens, found.problems)
     done, total = 0, sum(job.displays for job in jobs)
-    shared = workers > 1 and len(jobs) > 1 and total >= FEWEST_TO_SHARE
+    finished: Iterable[tuple[_Job, list[Link] | str]] = ((job, _run(job)) for job in jobs)
+    if workers > 1 and total >= FEWEST_TO_SHARE:
+        finished = Crew(workers, seconds=JOB_SECONDS).run(_run, jobs, _lost)
+    results = {}
     try:
-        results = _in_parallel(jobs, workers) if shared else map(_run, jobs)
-        for job, result in zip(jobs, results, strict=True):
-            if isinstance(result, list):
-                found.links += result
-            elif result not in found.problems:
-                found.problems.append(result)
+        for job, results[job] in finished:
             progress(done := done + job.displays, total)
     finally:
         _context.cache_clear()
+    for job in jobs:
+        found.add(results[job])
     return found
 
 
@@ -83,20 +84,17 @@ def _jobs(names: Iterable[str], givens: tuple[str, ...], problems: list[str]) ->
             problems.append(str(error))
             continue
         inputs.update(map(str, document.inputs))
-        sections = [p.section for p in document.passages if p.kind != "inline"]
+        numbers = [n for n, p in enumerate(document.passages) if p.kind != "inline"]
         troubles.setdefault(os.path.realpath(name), document.problems)
-        jobs.setdefault(os.path.realpath(name), list(_parts(name, givens, sections)))
+        jobs.setdefault(os.path.realpath(name), list(_parts(name, givens, numbers)))
     problems += (line for file in jobs if file not in inputs for line in troubles[file])
     return [job for file in jobs if file not in inputs for job in jobs[file]]
 
 
-def _parts(name: str, givens: tuple[str, ...], sections: list[int]) -> Iterator[_Job]:
-    start = 0
-    for end in range(1, len(sections) + 1):
-        is_full = end - start >= DISPLAYS_IN_A_JOB
-        if end == len(sections) or (is_full and sections[end] != sections[end - 1]):
-            yield _Job(name, givens, range(sections[start], sections[end - 1] + 1), end - start)
-            start = end
+def _parts(name: str, givens: tuple[str, ...], numbers: list[int]) -> Iterator[_Job]:
+    for start in range(0, len(numbers), DISPLAYS_IN_A_JOB):
+        part = numbers[start : start + DISPLAYS_IN_A_JOB]
+        yield _Job(name, givens, range(part[0], part[-1] + 1), len(part))
 
 
 @lru_cache(maxsize=1)
@@ -107,26 +105,19 @@ def _context(file: str, givens: tuple[str, ...]) -> Context:
 
 
 def _run(job: _Job) -> list[Link] | str:
-    from symbolic.checking.documents.deciding import audit_section
+    from symbolic.checking.documents.deciding import links
 
     try:
         context = _context(job.file, job.givens)
     except BadInput as error:
         return str(error)
-    return [link for section in job.sections for link in audit_section(context, section)]
+    return [
+        link
+        for n in job.passages
+        for s in context.displays.get(n, ())
+        for link in links(context, s)
+    ]
 
 
-def _in_parallel(jobs: Sequence[_Job], workers: int) -> Iterator[list[Link] | str]:
-    from pebble import ProcessExpired, ProcessPool
-
-    # Ctrl-C is for this process alone, which then stops the workers.
-    pool = ProcessPool(min(workers, len(jobs)), 0, signal.signal, (signal.SIGINT, signal.SIG_IGN))
-    try:
-        for job, future in [(job, pool.schedule(_run, [job])) for job in jobs]:
-            try:
-                yield future.result()
-            except ProcessExpired:
-                yield f"{job.file}: a worker was killed, and part of this file was not audited."
-    finally:
-        pool.stop()
-        pool.join()
+def _lost(job: _Job, fault: str) -> str:
+    return f"{job.file}: part of this file was not audited, since its worker {fault}."
