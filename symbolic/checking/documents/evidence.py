@@ -25,10 +25,13 @@ from symbolic.syntax.names import parts
 from symbolic.syntax.vocabulary import ESTIMATES, QUANTITIES
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import DENSITIES
-from symbolic.terms.nodes import PI, E, Const, (
+from symbolic.terms.nodes import (
+    PI,
     Apply,
     Bind,
     Call,
+    Const,
+    E,
     Index,
     Member,
     Rel,
@@ -111,7 +114,9 @@ class Evidence:
         """Whether this section gives π or e a value of its own."""
         here, claim = self.relation.statement, self.attempt.claim
         used = [head(constant) for constant in (PI, E) if constant.key in claim.key]
-        return any(fact.origin.section == here.section for fact in self.context.constants.near(used, here))
+        return any(
+            fact.origin.section == here.section for fact in self.context.constants.near(used, here)
+        )
 
     def _unreliable(self) -> Outcome | None:
         """Only what the document says in general can convict."""
