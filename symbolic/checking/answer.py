@@ -27,6 +27,8 @@ def read_answer(formula: Formula, scope: Scope) -> Answer:
         return Answer(None, Tuple(tuple(read_answer(item, scope).term for item in formula)))
     if not isinstance(formula, str):
         return Answer(None, as_term(formula))
+    if formula.strip(" .").lower() == "n/a" and not {*formula.strip(" .")[::2]} <= scope.symbols:
+        raise Unreadable("This says that there is no answer.", formula, 0)
     try:
         answer = Answer(*split_label(formula, scope))
     except Unreadable:

@@ -8,15 +8,17 @@ from flint import arb
 from symbolic.checking.deciding import SECONDS, allowance, decide
 from symbolic.checking.proofs import Givens, worked_out
 from symbolic.checking.proportion import CONSTANT, FACTOR, up_to
+from symbolic.checking.question import implied_ranges
 from symbolic.checking.reports import symbol
 from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import RIGHT, Verdict
+from symbolic.kernel import Facts
 from symbolic.numeric import Budget, Finding, examine, witness
 from symbolic.numeric.compiler import SIGNS
 from symbolic.numeric.plan import claims, peeled
 from symbolic.numeric.sampling import space_of
 from symbolic.numeric.words import sentence, spelled_point
-from symbolic.terms.nodes import And, Rel, Term, Tuple
+from symbolic.terms.nodes import And, Div, Num, Pow, Rel, Term, Tuple, call, rel
 from symbolic.terms.outcomes import Status
 
 Names = tuple[str, str]
@@ -50,6 +52,7 @@ def judge(
     the message calls the two.
     """
     givens, budget = tuple(givens), allowance(seconds)
+    givens += implied_ranges(Tuple((left, right)), givens)
     try:
         if isinstance(left, Tuple) or isinstance(right, Tuple):
             return _several(left, relation, right, givens, budget, names)
@@ -102,11 +105,22 @@ def _single(
             Finding(Status.UNDECIDED, reason="this relation cannot be checked"), relation, right
         )
     claim = Rel(relation, left, right)
-    finding = decide(claim, givens, budget)
+    finding = decide(_with_real_roots(claim, givens), givens, budget)
     verdict = _verdict(finding, relation, right, finding.describe(*names, symbol))
     if finding.status is Status.REFUTED and relation == "=":
         return replace(verdict, claim=claim, givens=givens)
     return verdict
+
+
+def _with_real_roots(term: Term, givens: Givens) -> Term:
+    """The cube root of a negative number is its real root, though other powers have no value."""
+    if "Div(#1/1,#" not in term.key:
+        return term
+    match term := term.map(lambda part: _with_real_roots(part, givens)):
+        case Pow(base, Div(Num(1), Num(n)) as root) if n % 2 == 1:
+            if not Facts.of(givens).holds(rel(base, ">=", 0)):
+                return call("sign", base) * call("abs", base) ** root
+    return term
 
 
 def _not_constant(finding: Finding, kind: str, variables: list[str]) -> str:

@@ -134,8 +134,10 @@ def _is_solved_in(later: Sequence[Chain], statement: Rel) -> bool:
 
 def _at_every_index(equation: Term, givens: Givens) -> Term:
     indices = {k for part in equation.walk() if isinstance(part, Index) for k in part.indices}
-    for given in givens:
-        match given:
-            case Member(Sym() as k, Range() as domain) if k in indices and k.name in equation.free:
+    for part in And(givens).walk():  # the range may be stated, or be that of a sum in a given
+        match part:
+            case Member(Sym() as k, Range() as domain) | Bind(_, k, Range() as domain) if (
+                k in indices and k.name in equation.free
+            ):
                 equation = Bind("all", k, domain, equation)
     return equation

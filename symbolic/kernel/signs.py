@@ -28,6 +28,7 @@ from symbolic.kernel.quantified import instances
 from symbolic.kernel.refusal import Refusal
 from symbolic.terms.binding import body_at
 from symbolic.terms.nodes import (
+    ONE,
     PI,
     Add,
     Bind,
@@ -226,6 +227,10 @@ class SignFinder:
                 yield add(itself, constant(name != "indicator")), False
                 yield add(scale(itself, -1), constant(1)), False
                 signs = self._as_written(monomial[0][0])
+            case ((Call("erf" | "arctan" as name) as bounded, 1),):
+                bound = self.facts.raw(ONE if name == "erf" else PI / 2)
+                yield from ((add(bound, scale(itself, side)), True) for side in (1, -1))
+                signs = self._as_written(bounded)
             case ((base, 1),) if not isinstance(base, COMPOUND):
                 with suppress(Refusal):
                     signs = self._as_written(base)

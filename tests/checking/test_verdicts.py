@@ -137,3 +137,23 @@ def test_a_verdict_does_not_depend_on_the_process_and_needs_no_sympy():
         for seed in "12"
     )
     assert first == second and first.startswith(b"Not equal") and first.split()[-1] == b"False"
+
+
+def test_an_odd_root_of_a_negative_number_is_real():
+    assert check("x", r"\sqrt[3]{x^3}").correct
+    assert check(r"\sqrt[3]{x}", "abs(x)^(1/3)").status == "refuted"
+    assert check("x", r"\sqrt[4]{x^4}").status == "refuted"
+
+
+def test_not_applicable_is_no_formula_unless_its_letters_are_in_play():
+    assert check("mu (1-mu)", "N/A").status == "unreadable"
+    assert check("n a^(-1)", "n/a").correct
+
+
+@pytest.mark.parametrize("index", "kj")
+def test_an_index_with_no_stated_range_lies_within_its_vector(index):
+    given = ["K in NN", "alpha_k > 0", "alpha_0 = sum_(k=1)^K alpha_k"]
+    key = f"alpha_{index}/alpha_0"
+    assert check(key, f"min(1, abs(alpha_{index})/alpha_0)", given).correct
+    assert check(key, f"1 - sum_(i != {index}) alpha_i/alpha_0", given).correct
+    assert check(key, "alpha_K/alpha_0", given).status == "refuted"

@@ -25,6 +25,7 @@ def stated(statement, givens):
         ("ln(a b^2) = ln a + 2 ln b", "a > 0; b > 0"),
         ("sqrt(x^2) = -x", "x < 0"),
         ("x^0 = 1", ""),
+        ("erf(x) + arctan(y) < 1 + pi/2", ""),
         ("(101-k)!/(100-k)! = 101 - k", "k in {1..100}"),
         ("sum_(k=1)^100 k^2 = 338350", ""),
         ("mu^m mu^l = mu^N", "mu >= 0; m >= 0; l >= 0; N = m + l"),
