@@ -1,14 +1,14 @@
 """Times `derive grade` from cold on classes whose answers all differ, and `Exercise.mark`."""
 
 import csv
-import os
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 
+from timing import DERIVE, Run, cold
+
 from derivations.exercises import Detail, load_sheet
+from symbolic.workers import cores
 
 SIZES = (30, 1_000, 10_000)
 SHEET = r"""
@@ -39,25 +39,19 @@ FORMS = (
 )
 
 
-def measure(folder: Path, students: int) -> tuple[float, float, float]:
-    """Seconds, CPU seconds, and a bound on the megabytes of all processes together."""
+def measure(folder: Path, students: int) -> Run:
+    """The megabytes are a bound on those of all the processes together."""
     with (folder / "answers.csv").open("w", newline="", encoding="utf-8") as file:
         table = csv.writer(file)
         table.writerow(["student", "mean", "estimate", "variance"])
         for n in range(students):
             table.writerow([f"s{n}", *(forms[n % 4].replace("#", str(n + 2)) for forms in FORMS)])
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "derivations", "grade", "sheet.toml", "answers.csv"]
-    run = subprocess.Popen(command, cwd=folder, stdout=subprocess.DEVNULL)
-    _, status, usage = os.wait4(run.pid, 0)
-    seconds = time.perf_counter() - start
+    run = cold(*DERIVE, "grade", "sheet.toml", "answers.csv", folder=folder)
     with (folder / "marks.csv").open() as file:
         totals = [row["total"] for row in csv.DictReader(file) if "review" not in row]
-    if status or totals != ["3" if n % 4 < 2 else "0" for n in range(students)]:
+    if totals != ["3" if n % 4 < 2 else "0" for n in range(students)]:
         raise SystemExit("The marks are not the right ones.")
-    largest = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
-    processes = 1 + (os.cpu_count() or 1)
-    return seconds, usage.ru_utime + usage.ru_stime, largest * processes
+    return run._replace(megabytes=run.megabytes * (1 + cores()))
 
 
 def milliseconds(sheet: Path, detail: Detail, typeset: bool) -> float:

@@ -1,6 +1,5 @@
 """How long a student waits: for a slider, for a large update, and for a whole notebook."""
 
-import resource
 import statistics
 import sys
 import time
@@ -10,20 +9,16 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import timing
 
 from derivations import explore
 
 
-def processor_time():
-    """This process's, and that of the kernels that have ended. Other load adds little to it."""
-    kernels = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return time.process_time() + kernels.ru_utime + kernels.ru_stime
-
-
 def timed(action):
-    start = np.array([time.perf_counter(), processor_time()])
-    action()
-    return [time.perf_counter(), processor_time()] - start
+    """Seconds of waiting, and of CPU."""
+    start = time.perf_counter()
+    cpu = timing.timed(action)[0]
+    return time.perf_counter() - start, cpu
 
 
 def sweep(widget, name, stops=None):
