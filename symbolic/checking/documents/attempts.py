@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import product
 
 from symbolic.checking.documents import customs, laws
@@ -15,8 +16,10 @@ from symbolic.checking.documents.probing import Givens, evaluable, holds, is_voi
 from symbolic.checking.documents.ranges import Ranges, away_from_edges
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.senses import Sense, senses
+from symbolic.checking.documents.slips import slip
 from symbolic.checking.documents.statements import Statement
-from symbolic.numeric import Budget, Finding
+from symbolic.checking.proofs import GLANCE, is_algebra
+from symbolic.numeric import Budget, Finding, witness
 from symbolic.numeric.breaks import is_linear
 from symbolic.numeric.comparing import is_estimated
 from symbolic.numeric.plan import roles
@@ -48,6 +51,15 @@ class Attempt:
         return (*self.ranges.firm, *self.assumed, *(fact.term for fact in self.facts))
 
     @property
+    def is_complete(self) -> bool:
+        """Whether only a range can be missing for it to hold."""
+        return not (self.form.distance or self.sense.is_guess)
+
+    @cached_property
+    def slight_slip(self) -> str | None:
+        return slip(self.claim, self.givens, slight=True)
+
+    @property
     def origins(self) -> list[Statement]:
         """The statements of the document that it rests on."""
         found = [d.origin for d in self.form.used] + [fact.origin for fact in self.facts]
@@ -70,17 +82,24 @@ class Search:
         if not (attempt.form.distance and is_estimated(attempt.claim)):
             for chosen in [[fact] for fact in facts] + [facts[:2]] * (len(facts) > 1):
                 yield from self._constrained(attempt, chosen)
-        if not attempt.form.distance:
-            for assumed in dict.fromkeys(attempt.ranges.others()):
-                if assumed != attempt.assumed:
-                    other = self.looked(replace(attempt, assumed=assumed))
-                    yield from [other] * (holds(other.finding) and holds(self.inside(other)))
         if not (attempt.form.distance and self.relation.is_naming):
             for claim in self._other_readings():
                 yield from self._attempts(replace(attempt.form, claim=attempt.form.applied(claim)))
+        for assumed in dict.fromkeys(attempt.ranges.others()) if attempt.is_complete else ():
+            if assumed != attempt.assumed:
+                other = self.looked(replace(attempt, assumed=assumed))
+                yield from [other] * (holds(other.finding) and holds(self.inside(other)))
 
     def looked(self, attempt: Attempt) -> Attempt:
         return replace(attempt, finding=probe(attempt.claim, attempt.givens, self.budget))
+
+    def _first_look(self, attempt: Attempt) -> Attempt:
+        """Algebra is quicker than quadrature, but givens that no point meets prove anything."""
+        claim, givens = attempt.claim, attempt.givens
+        is_evident = _is_costly(claim) and is_algebra(claim, givens, self.budget, GLANCE)
+        if is_evident and witness(givens) is not None:
+            return replace(attempt, finding=Finding(Status.TESTED))
+        return self.looked(attempt)
 
     def inside(self, attempt: Attempt) -> Finding:
         """A look at points where no count is 0 or 1."""
@@ -135,7 +154,9 @@ class Search:
         if is_bare and not self._is_constrained(sense.form):
             return None
         unknown = roles([claim]).functions & (claim.left.free ^ claim.right.free)
-        if _is_costly(claim) and ((left and right) or unknown):
+        if (left and right) and (sense.form.used or _is_costly(claim)):
+            return None
+        if _is_costly(claim) and (unknown or (self.relation.is_naming and (left or right))):
             return None
         facts = self._assumed(sense.form)
         whole = And((claim, *(fact.term for fact in facts)))
@@ -143,7 +164,7 @@ class Search:
         for kept in dict.fromkeys([facts, ()]):
             for assumed in ranges.usual():
                 unseen = Finding(Status.UNDECIDED)
-                attempt = self.looked(
+                attempt = self._first_look(
                     Attempt(sense, claim, ranges, assumed, unseen, kept, kept != facts)
                 )
                 if not is_void(attempt.finding):

@@ -24,14 +24,14 @@ from symbolic.checking.documents.slips import slip
 from symbolic.checking.documents.solving import wrong_step
 from symbolic.checking.documents.statements import Statement
 from symbolic.checking.judging import judge
-from symbolic.checking.proofs import is_algebra
-from symbolic.numeric import Budget, Finding, witness
+from symbolic.checking.proofs import GLANCE, is_algebra
+from symbolic.numeric import Budget, Finding
 from symbolic.numeric.words import spelled
 from symbolic.syntax import plain
 from symbolic.terms.nodes import Rel, Term
 from symbolic.terms.outcomes import BadInput, Status
 
-JUDGE_SECONDS = 2.0
+JUDGE_SECONDS = 1.0
 MOST_JUDGEMENTS = 4
 MOST_SUSPECTS = 2
 FEWEST_POINTS = 3
@@ -88,6 +88,8 @@ class _Trial:
         written = [attempt for attempt in attempts[:1] if not attempt.form.used]
         attempts.sort(key=lambda attempt: attempt.form.distance)
         suspects = attempts[:MOST_SUSPECTS]
+        if self.relation.is_naming:  # a definition need not be defended
+            suspects = [attempt for attempt in suspects if not self._doubt(attempt)]
         for attempt in [a for a in written if a not in suspects] + suspects:
             if "too much work" in attempt.finding.reason:
                 break
@@ -103,14 +105,16 @@ class _Trial:
 
     def _confirmed(self, attempt: Attempt) -> Outcome | None:
         """The judge's verdict, if the first look was promising and the verdict is good."""
-        if not self._is_promising(attempt):
+        if not holds(attempt.finding):
             return None
         if reason := self._circular(attempt):
             self.excuse = reason
             return None
         claim = attempt.claim
-        if is_algebra(claim, attempt.ranges.firm, self.search.budget):
+        if is_algebra(claim, attempt.ranges.firm, self.search.budget, GLANCE):
             return _acceptance(replace(attempt, assumed=(), facts=()), Status.PROVED)
+        if is_algebra(claim, attempt.givens, self.search.budget, GLANCE):
+            return _acceptance(attempt, Status.PROVED)
         if self.judgements == MOST_JUDGEMENTS:
             return None
         self.judgements += 1
@@ -122,12 +126,6 @@ class _Trial:
         elif verdict.status is Status.PROVED or finding.points >= FEWEST_POINTS or not claim.free:
             return _acceptance(attempt, verdict.status)
         return None
-
-    def _is_promising(self, attempt: Attempt) -> bool:
-        if attempt.finding.status is not Status.UNDECIDED or is_void(attempt.finding):
-            return holds(attempt.finding)
-        is_evident = is_algebra(attempt.claim, attempt.givens, self.search.budget)
-        return is_evident and witness(attempt.givens) is not None
 
     def _reconsider(self, attempt: Attempt, finding: Finding, detail: str) -> None:
         """It held at the first points only: by accident, or throughout some region."""
@@ -168,12 +166,15 @@ class _Trial:
             self.excuse = self.excuse or found
         return None
 
+    def _doubt(self, attempt: Attempt) -> Outcome | None:
+        if not fails(attempt.finding) and not diverges(attempt.finding):
+            return unchecked(Why.UNDECIDED, attempt.finding.describe())
+        return Evidence(self.context, self.relation, attempt).doubt()
+
     def _accusation(self, attempts: list[Attempt]) -> Outcome:
         doubts = []
-        for attempt in attempts[: 2 * MOST_SUSPECTS]:
-            if not fails(attempt.finding) and not diverges(attempt.finding):
-                doubts.append(unchecked(Why.UNDECIDED, attempt.finding.describe()))
-            elif doubt := Evidence(self.context, self.relation, attempt).doubt():
+        for attempt in attempts[:MOST_SUSPECTS]:
+            if doubt := self._doubt(attempt):
                 doubts.append(doubt)
             elif doubt := self._unsaid(attempt):
                 return doubt
@@ -185,10 +186,10 @@ class _Trial:
     def _unsaid(self, attempt: Attempt) -> Outcome | None:
         """A condition that would make it right, and that the author may have had in mind."""
         likely, possible = customs.constraints(attempt.claim)
-        if possible and slip(attempt.claim, attempt.givens, slight=True):
+        if possible and attempt.slight_slip:
             possible = []
         guesses = ((*attempt.assumed, guess) for guess in likely + possible)
-        others = attempt.ranges.others() if attempt.form.distance else ()
+        others = () if attempt.is_complete else attempt.ranges.others()
         budget = Budget(STEPS)
         for assumed in filter(None, chain(attempt.ranges.unlikely(), guesses, others)):
             if holds(probe(attempt.claim, (*attempt.ranges.firm, *assumed), budget, 8)):
@@ -216,7 +217,8 @@ def _refutation(attempt: Attempt) -> Outcome:
     if attempt.sense.is_sample:
         message = "It does not follow from linearity: it fails for a variable with three values."
         return Outcome("refuted", message, None, point)
-    mended = slip(attempt.claim, attempt.givens) if attempt.claim.op == "=" else None
+    is_equation = attempt.claim.op == "="
+    mended = (attempt.slight_slip or slip(attempt.claim, attempt.givens)) if is_equation else None
     assuming = tuple(filter(None, [attempt.sense.note]))
     return Outcome("refuted", finding.describe(), None, point, mended, using, assuming)
 

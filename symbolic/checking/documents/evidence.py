@@ -17,7 +17,7 @@ from symbolic.checking.documents.probing import fails, holds, probe
 from symbolic.checking.documents.ranges import bounded
 from symbolic.checking.documents.report import Outcome, Why, unchecked
 from symbolic.checking.documents.roles import Relation
-from symbolic.checking.documents.slips import slip
+from symbolic.checking.documents.statements import Statement
 from symbolic.numeric import Budget
 from symbolic.numeric.plan import roles
 from symbolic.syntax import plain
@@ -72,7 +72,7 @@ class Evidence:
             return self._inequality()
         if reason := self._not_an_identity():
             return reason
-        if self._needs_slip() and not slip(self.attempt.claim, self.attempt.givens, slight=True):
+        if self._needs_slip() and not self.attempt.slight_slip:
             is_equation = not self._loose or not all(side.free for side in self.relation.sides)
             return _EQUATION if is_equation else depends_on(self._loose)
         return None
@@ -228,7 +228,7 @@ class Evidence:
                 any(isinstance(x, Index) and len(x.indices) > 1 for x in attempt.claim.walk()),
                 shapes.only_drops_terms(relation.claim)
                 or shapes.is_asymptotic(attempt.claim, attempt.finding),
-                any(d.is_instance and d.origin and d.origin.section == here.section for d in near),
+                any(d.is_instance and d.origin and _precedes(d.origin, here) for d in near),
                 "Apply(" in attempt.form.claim.key,
                 any(map(self._is_hearsay, attempt.form.used)),
                 self._has_marked_symbol() or self._restates() or self._loose,
@@ -251,7 +251,7 @@ class Evidence:
                 twin = {head(name): Sym(head(name) + "'")}
                 givens = (*attempt.givens, *(substitute(given, twin) for given in attempt.givens))
                 if not holds(
-                    probe(Rel("=", side, substitute(side, twin)), givens, Budget(STEPS), 6)
+                    probe(Rel("=", side, substitute(side, twin)), givens, Budget(STEPS), 2)
                 ):
                     loose.append(name)
         return loose
@@ -305,3 +305,7 @@ class Evidence:
             isinstance(part, Bind) or (isinstance(part, Call) and part.name in DENSITIES)
             for part in self.relation.sides[0].walk()
         )
+
+
+def _precedes(origin: Statement, here: Statement) -> bool:
+    return origin.section == here.section and origin.order < here.order

@@ -35,6 +35,7 @@ _WARNINGS = _cue(
     r"""wrong incorrect mistak false\b fallac erroneous tempt not_true not_hold disprove
     counterexample contradict absurd spot_the find_the_error naive"""
 )
+_QUALIFIES = re.compile(r"\W*(where|up to|for|as|since|if|when|in|to|here|we)\b")
 _FRESH_STARTS = _cue(
     r"""let\b defin denot consider now\b instead new\b another other case if\b for_\$ with_\$
     when suppos assum take\b taking put\b set(?:ting)?\b replac example similarly likewise
@@ -115,7 +116,8 @@ class Relation:
     def is_approximate(self) -> bool:
         statement = self.statement
         is_rough = any(sign.relation in ("approx", "to", "sim") for sign in statement.chain.signs)
-        return is_rough or bool(_APPROXIMATIONS.search(f"{self.words} {statement.sequel}"))
+        sequel = f" {statement.sequel}" * bool(_QUALIFIES.match(statement.sequel))
+        return is_rough or bool(_APPROXIMATIONS.search(self.words + sequel))
 
     @property
     def is_disowned(self) -> bool:

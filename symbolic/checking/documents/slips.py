@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from symbolic.checking.documents.probing import Givens, holds, probe
-from symbolic.checking.edits import edits
+from symbolic.checking.edits import Edit, edits
 from symbolic.checking.reports import words
 from symbolic.numeric import Budget
 from symbolic.syntax import plain
@@ -32,13 +32,14 @@ STEPS = 600_000
 MOST_EDITS = 300
 SHORT = 70  # characters of a mended side that a message may quote
 SLIGHT = ("sign", "off_by_one", "exponent")
+_EXPONENTS = ("Check the exponents. ",)
 
 
 def slip(claim: Rel, givens: Givens, slight: bool = False) -> str | None:
-    """A sentence on what to change. If `slight`, only a sign, an exponent or a unit is."""
+    """A sentence on what to change. A `slight` change is to a sign, an exponent or a unit."""
     budget = Budget(STEPS)
     for name, side, other in ("right", claim.right, claim.left), ("left", claim.left, claim.right):
-        changes = (edit for edit in _edits(side, other) if not slight or edit[0] in SLIGHT)
+        changes = (edit for edit in _edits(side, other) if (edit[0] in SLIGHT) == slight)
         with budget.share(STEPS / 2) as part:
             for _, advice, mended in islice(changes, MOST_EDITS):
                 if part.spent:
@@ -48,7 +49,7 @@ def slip(claim: Rel, givens: Givens, slight: bool = False) -> str | None:
                 if _is_sound(mended, claim) and all(
                     holds(probe(candidate, givens, part, n)) for n in (2, 10)
                 ):
-                    return f"{advice}{_change(side, mended, name)}"
+                    return f"{words(advice)}{_change(side, mended, name)}"
     return None
 
 
@@ -63,29 +64,29 @@ def _is_sound(mended: Term, claim: Rel) -> bool:
     )
 
 
-def _edits(side: Term, other: Term) -> Iterator[tuple[str, str, Term]]:
-    general = [(kind, words(advice), new) for kind, advice, new in edits(side, other)]
+def _edits(side: Term, other: Term) -> Iterator[Edit]:
+    general = list(edits(side, other))
     yield from (edit for edit in general if edit[0] == "sign")
     for path, part in places(side):
         match part:
             case Pow(base):
-                yield "exponent", "Check the exponents. ", replace_at(side, path, base)
+                yield "exponent", _EXPONENTS, replace_at(side, path, base)
             case Sym() | Index() | Call() | Add():
-                yield "exponent", "Check the exponents. ", replace_at(side, path, part**TWO)
+                yield "exponent", _EXPONENTS, replace_at(side, path, part**TWO)
             case Neg(operand) if operand != INFINITY:
-                yield "sign", "Check the signs. ", replace_at(side, path, operand)
+                yield "sign", ("Check the signs. ",), replace_at(side, path, operand)
         if isinstance(part, Pow):
-            yield "exponent", "Check the exponents. ", replace(side, part, part.base)
+            yield "exponent", _EXPONENTS, replace(side, part, part.base)
             for exponent in part.exponent + ONE, part.exponent - ONE:
                 yield (
                     "exponent",
-                    "Check the exponents. ",
+                    _EXPONENTS,
                     replace_at(side, path, part.base**exponent),
                 )
     yield from (edit for edit in general if edit[0] != "sign")
     for factor in dict.fromkeys([TWO, *(part for part in other.walk() if isinstance(part, Sym))]):
-        yield "factor", f"A factor {plain(factor)} is missing. ", factor * side
-        yield "factor", f"There is a factor {plain(factor)} too many. ", side / factor
+        yield "factor", ("A factor ", factor, " is missing. "), factor * side
+        yield "factor", ("There is a factor ", factor, " too many. "), side / factor
 
 
 def _change(old: Term, new: Term, side: str) -> str:
