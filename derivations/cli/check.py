@@ -1,14 +1,18 @@
 """`derive check`: judge an answer against a key, or each link of a working."""
 
 import json
+import sys
 from pathlib import Path
 
 import click
 
 from derivations.cli.failure import Exit
+from derivations.cli.formulas import TakesFormulas, given_option
+from derivations.cli.output import Output, format_options
 from symbolic.terms.outcomes import BadInput, Status
 
 MOST_BYTES = 400_000
+TOO_LONG = "For a document, use derive audit."
 EXITS = {
     Status.REFUTED: Exit.REFUTED,
     Status.UNREADABLE: Exit.BAD_INPUT,
@@ -16,20 +20,14 @@ EXITS = {
 }
 
 
-# An answer may start with a minus sign, and -theta holds no option -h.
-@click.command(context_settings={"ignore_unknown_options": True, "help_option_names": ["--help"]})
+@click.command(cls=TakesFormulas)
 @click.argument("formulas", nargs=-1, metavar="[EXPECTED ANSWER]")
 @click.option(
     "--working",
     type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
     help="Check each link of the working in this file (- for standard input).",
 )
-@click.option(
-    "--given",
-    multiple=True,
-    metavar="STATEMENT",
-    help='A condition, such as "a > 0". May be repeated.',
-)
+@given_option
 @click.option(
     "--up-to",
     type=click.Choice(["factor", "constant"]),
@@ -47,14 +45,7 @@ EXITS = {
     type=click.IntRange(1, 100),
     help="Accept a decimal that is right to this many significant digits.",
 )
-@click.option(
-    "--format",
-    type=click.Choice(["text", "latex", "markdown"], case_sensitive=False),
-    default="text",
-    help="How to write the report.",
-)
-@click.option("--standalone", is_flag=True, help="Write a whole LaTeX document.")
-@click.option("--json", "as_json", is_flag=True, help="Write the verdict as JSON.")
+@format_options
 def check(
     formulas: tuple[str, ...],
     working: Path | None,
@@ -62,9 +53,7 @@ def check(
     up_to: str | None,
     variables: tuple[str, ...],
     digits: int | None,
-    format: str,
-    standalone: bool,
-    as_json: bool,
+    output: Output,
 ) -> None:
     """Check an answer, or find the first wrong line of a working.
 
@@ -76,11 +65,6 @@ def check(
     Exit status: 0 right, 1 wrong, 2 unreadable or bad input, 3 undecided.
     """
     if len(formulas) != (0 if working else 2):
-        if unknown := [word for word in formulas if word.startswith("--")]:
-            raise click.NoSuchOption(unknown[0])
-        if formulas == ("-h",):
-            click.echo(click.get_current_context().get_help())
-            return
         raise click.UsageError("Give EXPECTED and ANSWER, each in quotes, or else --working FILE.")
     if working and (up_to or digits):
         raise click.UsageError(
@@ -96,22 +80,21 @@ def check(
         report = checking.check(
             expected, answer, given, up_to=up_to, variables=variables, digits=digits
         )
-    if as_json:
-        click.echo(json.dumps(report.as_json(), indent=2))
-    elif format == "latex" or standalone:
-        click.echo(report.latex(standalone), nl=False)
+    inputs = [working] if working else []
+    if output.format == "json":
+        output.deliver(json.dumps(report.as_json(), indent=2) + "\n", inputs)
+    elif output.format == "text":
+        output.deliver(report.text(), inputs)
     else:
-        click.echo(report.markdown() if format == "markdown" else report.text(), nl=False)
+        output.pages([report.page], inputs=inputs)
     raise SystemExit(EXITS.get(report.status, Exit.HOLDS))
 
 
 def _text(path: Path) -> str:
-    from symbolic.syntax.decoding import decoded
+    from symbolic.present.files import as_text, read_text
 
-    with click.open_file(path, "rb") as file:
-        data = file.read(MOST_BYTES + 1)
-    if len(data) > MOST_BYTES:
-        raise BadInput(f"{path} is too long for one working. For a document, use derive audit.")
-    if (text := decoded(data)) is None or "\0" in text:
-        raise BadInput(f"{path} is not a text file. Save it as UTF-8.")
-    return "\n".join(text.splitlines())
+    if path != Path("-"):
+        return read_text(path, MOST_BYTES, TOO_LONG)
+    if len(data := sys.stdin.buffer.read(MOST_BYTES + 1)) > MOST_BYTES:
+        raise BadInput(f"Standard input is too long for one working. {TOO_LONG}")
+    return as_text(data, "Standard input")

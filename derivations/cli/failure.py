@@ -10,6 +10,8 @@ class Exit(IntEnum):
     REFUTED = 1
     BAD_INPUT = 2
     UNDECIDED = 3
+    INTERRUPTED = 130  # these two as a shell reports them
+    PIPE_CLOSED = 141
 
 
 class Failure(click.ClickException):

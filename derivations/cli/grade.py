@@ -1,13 +1,11 @@
-import sys
-import time
-from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import click
 
+from derivations.cli.progress import progress
+
 FILE = click.Path(dir_okay=False, path_type=Path)
-QUIET_SECONDS, LOG_SECONDS = 2, 10
 
 
 def _columns(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
@@ -19,7 +17,15 @@ def _columns(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]
 @click.command()
 @click.argument("source", metavar="SHEET")
 @click.argument("answers", metavar="EXPORT", type=FILE)
-@click.option("-o", "--output", "marks", type=FILE, default="marks.csv", show_default=True)
+@click.option(
+    "-o",
+    "--output",
+    "marks",
+    type=FILE,
+    default="marks.csv",
+    show_default=True,
+    help="Write the marks to this file.",
+)
 @click.option(
     "--attempt",
     type=click.Choice(["best", "first", "last"], case_sensitive=False),
@@ -61,6 +67,7 @@ def _columns(ctx: click.Context, option: click.Parameter, pairs: tuple[str, ...]
     type=click.Choice(["markdown", "text", "latex", "pdf"], case_sensitive=False),
     default="markdown",
     show_default=True,
+    help="The format of those pages.",
 )
 @click.option("--workers", type=click.IntRange(1), help="By default one for each core.")
 def grade(
@@ -89,8 +96,9 @@ def grade(
     from derivations.exercises.exports import read_export
     from derivations.exercises.files import Files
     from derivations.exercises.grading import Marking
-    from derivations.exercises.summary import counted, matching, summary
+    from derivations.exercises.summary import matching, summary
     from symbolic.present.escape import printable
+    from symbolic.present.sentences import counted
     from symbolic.workers import Crew
 
     sheet = load_sheet(source)
@@ -100,7 +108,7 @@ def grade(
     files.check([person.id for person in export.attempts])
     click.echo(matching(marking))
     detail = Detail.FULL if files.feedback or files.gradescope else Detail.NONE
-    crew = Crew(workers, _progress())
+    crew = Crew(workers, progress())
     marks = marking.judge(crew, detail)
     # Read again, since the assistant may have saved decisions in the meantime.
     scripts = marking.scripts(marks, decisions := files.decisions())
@@ -114,17 +122,3 @@ def grade(
         )
         if files.canvas:
             click.echo(f"Until then, {files.canvas} has no grade for those students.")
-
-
-def _progress() -> Callable[[int, int, str], None]:
-    """A counter on a terminal, and a line now and then in a log. A short run shows neither."""
-    live, due, shown = sys.stderr.isatty(), time.monotonic() + QUIET_SECONDS, False
-
-    def report(done: int, total: int, noun: str) -> None:
-        nonlocal due, shown
-        if time.monotonic() > due or (shown and done == total):
-            line = "\r" * live + f"Done {done:,} of {total:,} {noun}"
-            click.echo(line, err=True, nl=not live or done == total)
-            due, shown = time.monotonic() + (0.2 if live else LOG_SECONDS), done < total
-
-    return report

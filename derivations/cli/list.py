@@ -2,13 +2,13 @@ import json
 
 import click
 
+from derivations import catalogue
+
 
 @click.command()
 @click.option("--json", "as_json", is_flag=True, help='A list of objects with "id" and "title".')
 def list(as_json: bool) -> None:
     """List the library's results, in teaching order."""
-    from derivations import catalogue
-
     titles = {id: catalogue.title(id) for id in catalogue.IDS}
     if as_json:
         entries = [{"id": id, "title": title} for id, title in titles.items()]

@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from symbolic.proof import Derivation
 
 SUFFIXES = {".txt": "text", ".tex": "latex", ".pdf": "latex", ".md": "markdown", ".json": "json"}
+NOT_MADE = (".html", ".htm", ".doc", ".docx", ".odt", ".pptx", ".png", ".jpg", ".svg", ".ipynb")
 WIDEST_TERMINAL = 120
 
 
@@ -85,12 +86,13 @@ def _pairs(ctx: click.Context, option: click.Parameter, texts: Sequence[str]) ->
     return pairs
 
 
-_OPTIONS = (
+_FORMAT_OPTIONS = (
     click.option(
         "--format",
         type=click.Choice(["text", "latex", "beamer", "markdown", "json"], case_sensitive=False),
         help="By default what the suffix of -o suggests, else text.",
     ),
+    click.option("--json", "as_json", is_flag=True, help="The same as --format json."),
     click.option(
         "--standalone/--fragment",
         default=None,
@@ -100,9 +102,11 @@ _OPTIONS = (
         "-o",
         "--output",
         "path",
-        type=click.Path(dir_okay=False, path_type=Path),
+        type=click.Path(dir_okay=False, allow_dash=True, path_type=Path),
         help="Write to this file. A name that ends in .pdf runs pdflatex.",
     ),
+)
+_PAGE_OPTIONS = (
     click.option(
         "--rename",
         "renames",
@@ -123,26 +127,41 @@ _OPTIONS = (
 )
 
 
-def output_options(command: Callable[..., None]) -> Callable[..., None]:
+def _format(asked: str | None, as_json: bool, standalone: bool | None, path: Path | None) -> str:
+    if as_json and asked not in (None, "json"):
+        raise click.UsageError(f"Give --json or --format {asked}, not both.")
+    suffix = path.suffix.lower() if path else ""
+    format = "json" if as_json else asked or SUFFIXES.get(suffix)
+    if suffix in NOT_MADE and not format:
+        raise BadInput(f"There is no {suffix} format. End {path} in one of {', '.join(SUFFIXES)}.")
+    if suffix == ".pdf" and format not in ("latex", "beamer"):
+        raise BadInput(f"A PDF is made from --format latex or beamer, not from {format}.")
+    return format or ("latex" if standalone else "text")
+
+
+def _with_output(options: Sequence[Any], command: Callable[..., None]) -> Callable[..., None]:
     """Adds the options to a command, which receives them as `output: Output`."""
 
     @functools.wraps(command)
     def with_output(
         format: str | None,
+        as_json: bool,
         standalone: bool | None,
         path: Path | None,
-        renames: dict[str, str],
-        values: dict[str, str],
-        brief: bool,
+        renames: dict[str, str] | None = None,
+        values: dict[str, str] | None = None,
+        brief: bool = False,
         **others: Any,
     ) -> None:
-        suggested = SUFFIXES.get(path.suffix.lower()) if path else None
-        format = format or suggested or ("latex" if standalone else "text")
-        output = Output(format, standalone, path, renames, values, brief)
-        if output.is_pdf and format not in ("latex", "beamer"):
-            raise BadInput(f"A PDF is made from --format latex or beamer, not from {format}.")
+        path = None if path == Path("-") else path
+        format = _format(format, as_json, standalone, path)
+        output = Output(format, standalone, path, renames or {}, values or {}, brief)
         command(output=output, **others)
 
-    for option in reversed(_OPTIONS):
+    for option in reversed(options):
         with_output = option(with_output)
     return with_output
+
+
+format_options = functools.partial(_with_output, _FORMAT_OPTIONS)
+output_options = functools.partial(_with_output, _FORMAT_OPTIONS + _PAGE_OPTIONS)

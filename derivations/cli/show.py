@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import click
 
+from derivations import catalogue
 from derivations.cli.output import Output, output_options
 from derivations.cli.sources import is_file, load
 
@@ -19,7 +20,8 @@ def show(
 ) -> None:
     """Prove results and print their derivations.
 
-    An ID comes from `derive list`. FILE.py holds derivations of your own, and is run.
+    An ID comes from `derive list`; a family, such as beta, stands for all its results.
+    FILE.py holds derivations of your own, and is run.
     FILE.json holds saved proofs, which are checked again.
 
     \b
@@ -35,8 +37,6 @@ def show(
     if not sources and not everything:
         raise click.UsageError("Name a result or a file, or give --all. `derive list` lists them.")
     if everything:
-        from derivations import catalogue
-
         sources, title = (*catalogue.IDS, *sources), title or BOOKLET
         output = replace(output, standalone=output.standalone is not False)
     derivations = load(sources)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from derivations.cli.failure import Exit, Failure
+from derivations.cli.formulas import TakesFormulas, given_option
 from derivations.cli.output import Output, output_options
 
 if TYPE_CHECKING:
@@ -31,10 +32,10 @@ def _known(ctx: click.Context, option: click.Parameter, texts: tuple[str, ...]) 
     return list(dict.fromkeys(asks))
 
 
-@click.command(context_settings={"ignore_unknown_options": True})
+@click.command(cls=TakesFormulas)
 @click.argument("density")
 @click.option("--variable", default="x", show_default=True, help="The random variable.")
-@click.option("--given", multiple=True, metavar="STATEMENT", help="The support, or a condition.")
+@given_option
 @click.option(
     "--ask", "asks", multiple=True, metavar="QUESTION", callback=_known, help=", ".join(QUESTIONS)
 )
@@ -60,13 +61,14 @@ def solve(
 ) -> None:
     """Derive and prove results for a density of your own.
 
+    The givens state the support, and the range of each parameter.
     With no question, make a handout of all that can be derived.
 
     \b
     Examples:
       derive solve "lambda e^(-lambda x)" --given "x > 0" --given "lambda > 0" --ask variance
       derive solve "6 x (1-x)" --given "0 < x < 1" -o handout.pdf
-      derive solve "p (1-p)^(k-1)" --variable k --given "k in NN" --given "0 < p < 1"
+      derive solve "p (1-p)^(k-1)" --variable k --given "k in NN" --given "0 < p < 1" \\
         --prior "1" --ask posterior
     """
     from symbolic.proof import with_lemmas

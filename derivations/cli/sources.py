@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-import json
+import os
 import sys
 import traceback
 from collections.abc import Iterable
 from contextlib import redirect_stdout
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import TYPE_CHECKING
 
+from derivations import catalogue
 from derivations.cli.failure import Exit, Failure
 from symbolic.terms.outcomes import BadInput
 
@@ -18,76 +19,96 @@ if TYPE_CHECKING:
     from symbolic.proof import Derivation
 
 
+LARGEST_PROGRAM, LARGEST_PROOF = 5_000_000, 100_000_000  # bytes
+
+
 def is_file(source: str) -> bool:
     return Path(source).suffix.lower() in (".py", ".json")
 
 
 def load(sources: Iterable[str]) -> list[Derivation]:
-    return [derivation for source in dict.fromkeys(sources) for derivation in _load(source)]
+    names = dict.fromkeys(name for source in sources for name in _spelled_out(source))
+    return [derivation for name in names for derivation in _load(name)]
+
+
+def _spelled_out(source: str) -> list[str]:
+    """A family, such as beta, stands for its results."""
+    return [id for id in catalogue.IDS if id.startswith(f"{source}.")] or [source]
 
 
 def _load(source: str) -> list[Derivation]:
-    if not is_file(source):
-        from derivations import catalogue
+    from symbolic.present.files import read_text
 
-        return [catalogue.get(source)]
     path = Path(source)
-    content = path.read_bytes()
-    found = _run(path, content) if path.suffix.lower() == ".py" else _replay(path, content)
+    if path.suffix.lower() == ".py":
+        found = _run(path, read_text(path, LARGEST_PROGRAM))
+    elif is_file(source):
+        found = _replay(path, read_text(path, LARGEST_PROOF))
+    elif source not in catalogue.IDS and os.path.isfile(source):
+        raise BadInput(
+            f"{source} is neither a .py file nor a saved proof in .json. "
+            "For notes use `derive audit`, and for a sheet `derive sheet`."
+        )
+    else:
+        return [catalogue.get(source)]
     if not found:
         raise BadInput(f'{path} holds no derivation. Mark each one with @result("Its title").')
     return found
 
 
-def _replay(path: Path, content: bytes) -> list[Derivation]:
+def _replay(path: Path, content: str) -> list[Derivation]:
     from symbolic.proof import WrongLine, loads
 
     try:
-        return loads(content.decode(json.detect_encoding(content), errors="replace"))
+        return loads(content)
     except (BadInput, WrongLine) as error:
         raise Failure(f"{path}: {error}", _status(error)) from error
 
 
-def _run(path: Path, content: bytes) -> list[Derivation]:
+def _run(path: Path, content: str) -> list[Derivation]:
     """Runs the file as Python would import it, and builds the derivations that it defines."""
     from symbolic.proof import Derivation, Result
 
     module = sys.modules["your_derivations"] = ModuleType("your_derivations")
     module.__file__ = str(path)
     sys.path.append(folder := str(path.resolve().parent))
+    building = None
     try:
         with redirect_stdout(sys.stderr):  # what the file prints is no part of the page
             exec(compile(content, str(path), "exec", dont_inherit=True), vars(module))
-            found = [
-                value() if isinstance(value, Result) else value
-                for value in list(vars(module).values())
-                if isinstance(value, Derivation)
-                or (isinstance(value, Result) and value.__module__ == module.__name__)
-            ]
+            found = []
+            for value in list(vars(module).values()):
+                if isinstance(value, Derivation):
+                    found.append(value)
+                elif isinstance(value, Result) and value.__module__ == module.__name__:
+                    building = getattr(value.build, "__code__", None)
+                    found.append(value())
         return list({id(derivation): derivation for derivation in found}.values())
     except (Exception, SystemExit) as error:
-        raise Failure(_located(error, path), _status(error)) from error
+        raise Failure(_located(error, path, content, building), _status(error)) from error
     finally:
         sys.path.remove(folder)
 
 
 def _status(error: BaseException) -> Exit:
     from symbolic.proof import Unproved, WrongLine
+    from symbolic.tactics import CannotDerive
 
     if isinstance(error, WrongLine):
         return Exit.REFUTED
-    return Exit.UNDECIDED if isinstance(error, Unproved) else Exit.BAD_INPUT
+    return Exit.UNDECIDED if isinstance(error, Unproved | CannotDerive) else Exit.BAD_INPUT
 
 
-def _located(error: BaseException, path: Path) -> str:
-    """The error, under the last line of the user's own file that led to it."""
+def _located(error: BaseException, path: Path, content: str, building: CodeType | None) -> str:
+    """The error, under the last line of the user's file that led to it, or under its result."""
     frames = traceback.extract_tb(error.__traceback__)
-    places = [(frame.lineno, frame.line) for frame in frames if frame.filename == str(path)]
+    numbers = [building.co_firstlineno] if building and building.co_filename == str(path) else []
+    numbers += [frame.lineno for frame in frames if frame.filename == str(path) and frame.lineno]
     ours = type(error).__module__.startswith("symbolic.")
     cause = str(error) if ours else f"{type(error).__name__}: {error}"
-    if isinstance(error, SyntaxError) and error.filename == str(path):
-        places, cause = [(error.lineno, error.text)], f"SyntaxError: {error.msg}"
-    if not places:
+    if isinstance(error, SyntaxError) and error.filename == str(path) and error.lineno:
+        numbers, cause = [error.lineno], f"SyntaxError: {error.msg}"
+    if not numbers:
         return f"{path}: {cause}"
-    number, line = places[-1]
-    return f"{path}, line {number}:\n    {(line or '').strip()}\n{cause}"
+    line = "".join(content.split("\n")[numbers[-1] - 1 : numbers[-1]])
+    return f"{path}, line {numbers[-1]}:\n    {line.strip()}\n{cause}"

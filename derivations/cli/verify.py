@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from derivations import catalogue
 from derivations.cli.failure import Exit
 from derivations.cli.sources import is_file, load
 from symbolic.terms.outcomes import Status
@@ -43,20 +44,16 @@ def verify(sources: tuple[str, ...]) -> None:
       derive verify mine.py saved.json
     """
     from symbolic.present.escape import printable
+    from symbolic.present.sentences import counted
     from symbolic.proof import with_lemmas
 
-    if sources:
-        derivations = load(sources)
-    else:
-        from derivations import catalogue
-
-        derivations = with_lemmas(load(catalogue.IDS))
+    derivations = load(sources) if sources else with_lemmas(load(catalogue.IDS))
     total, outcomes = len(derivations), []
     shared = total >= FEWEST_TO_SHARE and not any(map(is_file, sources))
     for outcome in _in_parallel(derivations) if shared else map(_outcome, derivations):
         outcomes.append(outcome)
         place = f"[{len(outcomes):>{len(str(total))}}/{total}]"
-        lines = [f"{place} {outcome.name}: {outcome.status}, {_counted(outcome.steps, 'step')}"]
+        lines = [f"{place} {outcome.name}: {outcome.status}, {counted(outcome.steps, 'step')}"]
         details = [f"axioms: {'; '.join(outcome.axioms) or 'none'}", *outcome.remarks]
         lines += [f"{'':{len(place)}} {detail}" for detail in details]
         click.echo("\n".join(map(printable, lines)))
@@ -64,10 +61,6 @@ def verify(sources: tuple[str, ...]) -> None:
     click.echo(f"\n{', '.join(f'{count} {status}' for status, count in statuses.items())}.")
     if statuses[Status.REFUTED] or statuses[Status.UNDECIDED]:
         raise SystemExit(Exit.REFUTED if statuses[Status.REFUTED] else Exit.UNDECIDED)
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count} {noun}{'s' * (count != 1)}"
 
 
 def _outcome(derivation: Derivation) -> Outcome:

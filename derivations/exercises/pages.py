@@ -15,6 +15,7 @@ from symbolic.kernel import Facts
 from symbolic.numeric import NoValue, evaluate
 from symbolic.present import Block, Chain, Line, Page, Prose
 from symbolic.present.ending import ending
+from symbolic.present.sentences import listed
 from symbolic.syntax import read, read_answer, symbol_name
 from symbolic.terms.nodes import And, Rel, Sym, Term
 
@@ -28,9 +29,7 @@ UP_TO = {
 
 
 def _listed(opening: str, terms: Iterable[Term]) -> Prose:
-    parts = [part for term in terms for part in (", ", term)][1:]
-    if len(parts) > 1:
-        parts[-2] = " and "
+    parts = listed(list(terms))
     return (opening, *parts, ". ") if parts else ()
 
 

@@ -13,8 +13,8 @@ from unicodedata import normalize
 
 from derivations.exercises import fields as f
 from derivations.exercises.exercise import Exercise, KnownWrong
-from derivations.exercises.tables import read_text
 from symbolic.present import Page, render
+from symbolic.present.files import read_text
 from symbolic.syntax import plain
 from symbolic.terms.outcomes import BadInput
 

@@ -7,6 +7,7 @@ from textwrap import shorten
 from derivations.exercises.grading import Marking, Script
 from derivations.exercises.mark import Mark, Verdict
 from symbolic.present.escape import printable
+from symbolic.present.sentences import counted
 
 COMMONEST = 3
 MOST_NOTICES = 10
@@ -34,10 +35,6 @@ def matching(marking: Marking) -> str:
             f'Numbers are drawn from "{export.identified_by}", as the handouts must have been.'
         )
     return "\n".join(map(printable, lines))
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
 
 
 def _short(text: str) -> str:

@@ -15,7 +15,7 @@ from itertools import islice
 from pathlib import Path
 
 from symbolic.present.escape import printable
-from symbolic.syntax.decoding import decoded
+from symbolic.present.files import as_text, read_bytes
 from symbolic.terms.outcomes import BadInput
 
 LARGEST_FILE = 200_000_000  # bytes, once unpacked
@@ -37,30 +37,9 @@ class Table:
         return [cells[position] for _, cells in self.rows]
 
 
-def read_text(path: Path, largest: int = LARGEST_FILE) -> str:
-    return _decoded(path, _read_bytes(path, largest))
-
-
-def _read_bytes(path: Path, largest: int) -> bytes:
-    try:
-        with path.open("rb") as file:
-            data = file.read(largest + 1)
-    except OSError as error:
-        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
-    if len(data) > largest:
-        raise BadInput(f"{path} is larger than the limit of {largest // 10**6} MB.")
-    return data
-
-
-def _decoded(path: Path, data: bytes) -> str:
-    if (text := decoded(data)) is None:
-        raise BadInput(f"{path} is not a text file. Save it as CSV in UTF-8, or as .xlsx.")
-    return text
-
-
 def read_table(path: Path, likeness: Callable[[list[str]], int]) -> Table:
     """The table whose header has the most `likeness`, under any title, separator or worksheet."""
-    data = _read_bytes(path, LARGEST_FILE)
+    data = read_bytes(path, LARGEST_FILE)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise BadInput(f"{path} is an old or locked Excel file. Save it as .xlsx or CSV.")
     readings = _worksheets(path, data) if data.startswith(b"PK\x03\x04") else _splits(path, data)
@@ -116,11 +95,11 @@ def _is_formula(cell: str) -> bool:
 
 
 def _splits(path: Path, data: bytes) -> list[Callable[[], Iterator[Row]]]:
-    text = _decoded(path, data)
+    text = as_text(data, str(path), "Save it as CSV in UTF-8, or as .xlsx.")
     csv.field_size_limit(LARGEST_FILE)
 
     def records(separator: str) -> Iterator[Row]:
-        lines = (line[0] for line in re.finditer(r"[^\r\n]*(?:\r\n?|\n)|[^\r\n]+", text))
+        lines = (line[0] for line in re.finditer(r".*\n|.+", text))
         reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         line = 1
         try:

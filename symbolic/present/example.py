@@ -10,8 +10,9 @@ from symbolic.kernel import Facts
 from symbolic.numeric import complete
 from symbolic.present.ending import Numbers, ending
 from symbolic.present.instance import MOST_WRITTEN_OUT, Instance, whole
-from symbolic.present.layout import displayed, listed, then
-from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page
+from symbolic.present.layout import displayed, then
+from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
+from symbolic.present.sentences import listed
 from symbolic.present.tidy import DECIMAL_PLACES, decimal, holds, literal
 from symbolic.syntax import plain, read
 from symbolic.terms.nodes import (
@@ -96,13 +97,13 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
     instance = Instance(chosen | {name: term for name, term in implied.items() if term})
     settings = tuple(Rel("=", Sym(name), value) for name, value in instance.values.items())
     givens = settings + _still_open(page.givens, instance)
-    claim = tuple(_in_sentence(part, instance) for part in page.claim)
+    claim = tuple(word for part in page.claim for word in _in_sentence(part, instance))
     statements = tuple(map(instance, page.statements))
     endings = [ending(statement, numbers) for statement in statements]
     each = _for_each_index(page, givens, instance, numbers)
 
     if _stays_general(page, instance):
-        sentence = ("In particular, let ", *listed(settings), ". ", *then(claim))
+        sentence = ("In particular, let ", *listed(settings), *then(claim))
         displays = map(displayed, statements, endings)
         return replace(page, blocks=(*page.blocks, sentence, *displays, *_legend(instance), *each))
 
@@ -118,9 +119,11 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
     )
 
 
-def _in_sentence(part: str | Term | Cite, instance: Instance) -> str | Term | Cite:
-    is_formula = isinstance(part, Term) and not isinstance(part, Sym | Index)
-    return instance(part) if is_formula and isinstance(part, Term) else part
+def _in_sentence(part: str | Term | Cite, instance: Instance) -> Prose:
+    if not isinstance(part, Term) or isinstance(part, Sym | Index):
+        return (part,)
+    term = instance(part)
+    return listed(term.parts) if isinstance(part, Bind) and isinstance(term, And) else (term,)
 
 
 def _still_open(givens: tuple[Term, ...], instance: Instance) -> tuple[Term, ...]:
@@ -163,6 +166,8 @@ def _open(given: Term) -> list[Term]:
             return [given]
         case And(parts):
             return [piece for part in parts for piece in _open(part)]
+        case Bind("all", index, domain, And(parts)) if len(parts) > 2:
+            return [Bind("all", index, domain, part) for part in parts]
     return [given] if given.free else []
 
 

@@ -1,10 +1,11 @@
-"""Writing a file without losing one, and making a PDF."""
+"""Reading a file within a limit, writing one without losing another, and making a PDF."""
 
 import os
 import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
+from symbolic.syntax.decoding import decoded
 from symbolic.terms.outcomes import BadInput
 
 PDF_SECONDS = 300
@@ -14,6 +15,29 @@ INSTALL_TEX = (
     "On macOS install MacTeX, and on Windows MiKTeX. "
     "Or write a .tex file with --standalone, and compile it elsewhere."
 )
+
+
+def read_bytes(path: Path, largest: int, advice: str = "") -> bytes:
+    """`advice` says what to do with a file of more than `largest` bytes."""
+    try:
+        with path.open("rb") as file:
+            data = b"" if (size := path.stat().st_size) > largest else file.read(largest + 1)
+    except OSError as error:
+        raise BadInput(f"Cannot read {path}: {error.strerror}.") from error
+    if max(size, len(data)) > largest:
+        raise BadInput(f"{path} is larger than {largest / 10**6:g} MB. {advice}".rstrip())
+    return data
+
+
+def read_text(path: Path, largest: int, advice: str = "") -> str:
+    return as_text(read_bytes(path, largest, advice), str(path))
+
+
+def as_text(data: bytes, name: str, remedy: str = "Save it as UTF-8.") -> str:
+    """In whichever encoding it was saved, with every line ending in a line feed."""
+    if (text := decoded(data)) is None or "\0" in text:
+        raise BadInput(f"{name} is not a text file. {remedy}")
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def write(path: Path | str, content: str | bytes, inputs: Iterable[Path | str] = ()) -> None:

@@ -71,14 +71,21 @@ class Instance:
             case Apply(Sym(name) as function, args, conditions):
                 return Apply(
                     function,
-                    tuple(self._argument(name, arg, values) for arg in args),
-                    tuple(self._argument("p", condition, values) for condition in conditions),
+                    self._arguments(name, args, values),
+                    self._arguments("p", conditions, values),
                 )
             case Sample(size, Bind() as law):  # a law is known by its sum, which has to stay one
                 return Sample(self._at(size, values), self._kept(law, values))
             case Bind():
                 return self._binder(term, values)
         return tidy(term.map(lambda child: self._at(child, values)))
+
+    def _arguments(self, name: str, terms: tuple[Term, ...], values: Values) -> tuple[Term, ...]:
+        """A vector that is written out needs no brackets of its own: L(x_1, x_2, y)."""
+        found = tuple(self._argument(name, term, values) for term in terms)
+        if name in _OF_A_RANDOM_VARIABLE:
+            return found
+        return tuple(x for t in found for x in (t.items if isinstance(t, Tuple) else (t,)))
 
     def _argument(self, function: str, term: Term, values: Values) -> Term:
         """E[x] stays a name, and p(m) becomes p(m = 3)."""

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from symbolic.present.breaking import Breaker, latex_lines, latex_width
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
-from symbolic.terms.nodes import Bind, Rel, Term
+from symbolic.present.sentences import listed
+from symbolic.terms.nodes import Rel, Term
 from symbolic.terms.outcomes import Status
 
 MARKS = {
@@ -110,7 +111,7 @@ def opening(page: Page) -> list[Block]:
     if not page.givens:
         sentence = capitalised(page.claim)
     elif page.statements or page.claim:
-        sentence = ("Let ", *listed(page.givens), ". ", *then(page.claim))
+        sentence = ("Let ", *listed(page.givens), *then(page.claim))
     else:
         sentence = ("Let ", *listed(page.givens), ".")
     displays: list[Block] = list(map(displayed, page.statements))
@@ -119,16 +120,11 @@ def opening(page: Page) -> list[Block]:
 
 def then(claim: Prose) -> Prose:
     """The words between the conditions and the statements."""
+    if claim[:1] == ("Let ",):
+        return (", and let ", *claim[1:])
     if claim and capitalised(claim) == claim and isinstance(claim[0], str):
-        return claim
-    return ("Then ", *claim) if claim else ("Then",)
-
-
-def listed(terms: Sequence[Term]) -> Prose:
-    """As a sentence lists them: a, b and c. Items that have commas of their own take semicolons."""
-    comma, last = ("; ", "; and ") if any(isinstance(t, Bind) for t in terms) else (", ", " and ")
-    joints = ["", *[comma] * (len(terms) - 2), last]
-    return tuple(part for pair in zip(joints, terms, strict=False) for part in pair if part)
+        return (". ", *claim)
+    return (". Then ", *claim) if claim else (". Then",)
 
 
 def displayed(statement: Term, further: tuple[Line, ...] = ()) -> Chain:

@@ -154,7 +154,7 @@ def test_an_interrupted_run_leaves_the_old_marks(monkeypatch):
         raise KeyboardInterrupt
 
     monkeypatch.setattr(os, "fsync", interrupt)
-    grade([["s1", "a/(a+b)", "1/3"]], status=1)
+    grade([["s1", "a/(a+b)", "1/3"]], status=130)
     assert Path("marks.csv").read_bytes() == before
     assert sorted(os.listdir()) == ["answers.csv", "marks.csv", "quiz.toml"]
 

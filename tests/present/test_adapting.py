@@ -178,3 +178,8 @@ def test_a_brief_page_hides_no_inequality_and_no_doubt(relation, status, kept):
 def test_the_law_of_a_sample_is_not_written_out():
     page = adapted("binomial.as_sum", values={"N": 3, "mu": "1/2"})
     assert "x_n ~ Bern(1/2) for n = 1, …, 3" in render([page])
+
+
+def test_a_vector_written_out_reads_as_a_lecturer_writes_it():
+    page = " ".join(catalogue.get("categorical.mle").render(values={"K": 3}).split())
+    assert "Then ∂/∂μ₁ L(μ₁, μ₂, μ₃, λ) = 0, ∂/∂μ₂ L(μ₁, μ₂, μ₃, λ) = 0 and ∂/∂μ₃" in page
