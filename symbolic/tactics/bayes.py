@@ -12,6 +12,7 @@ from functools import cached_property
 
 from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.present.page import Prose
+from symbolic.present.sentences import listed
 from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Claim
 from symbolic.proof.tools import algebra, chain, rewrite
@@ -33,8 +34,10 @@ class Posterior:
     def __init__(self, sample: Sample, prior: Term) -> None:
         self.sample, self.prior, self.theta = sample, prior, sample.theta
         theta, span = sample.theta, sample.span
+        self.caveats = require_nonnegative(
+            "prior", theta, Piece(sample.prior_span, prior), sample.base
+        )
         self.inside = (span if span.is_discrete else span.interior).holding(theta)
-        require_nonnegative("prior", theta, Piece(sample.prior_span, prior), sample.base)
         facts = Facts.of((*sample.abstract.givens, self.inside))
         self.likelihood = tidy(facts, call("exp", sample.kernel))
         self.kernel = written(
@@ -168,7 +171,7 @@ class Posterior:
         conjugate = " The prior has that form too, so it is conjugate." * bool(
             prior and prior[0] is self.family
         )
-        rule = [part for definition in self._definitions() for part in (" and ", definition)][1:]
+        rule = listed(self._definitions())
         article = "an" if self.family.name[0] in "aeiou" else "a"
         form = f" That is the form of {article} {self.family.name} density.{conjugate}"
         return (*opening, form, " The update rule is ", *rule, ", and the total is")
@@ -197,7 +200,7 @@ class Posterior:
 
     def _page(self, title: str, context: Context, parts: list[Part], claim: Claim) -> Derivation:
         lead = ("Take a prior proportional to ", self.prior, ", and a sample ", DATA, ". Then")
-        return self.sample.density.page(title, context, parts, [claim], lead)
+        return self.sample.density.page(title, context, [*parts, *self.caveats], [claim], lead)
 
     def density(self) -> Derivation:
         parts, bayes = self._opening()

@@ -50,6 +50,7 @@ from symbolic.terms.nodes import (
 from symbolic.terms.outcomes import Status
 
 MOST_TABULATED = 12
+TESTED = "was tested numerically, and is not proved."
 
 
 @dataclass(frozen=True)
@@ -85,8 +86,11 @@ def is_piecewise(term: Term) -> bool:
     return any(isinstance(part, Cases) or is_call(part, "indicator") for part in term.walk())
 
 
-def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> None:
-    """Where the kernel does not see the sign, look for a point that is negative."""
+def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> tuple[Prose, ...]:
+    """Where the kernel does not see the sign, look for a point that is negative.
+
+    Returns what a page must then say, if there is none.
+    """
     from symbolic.numeric import examine
     from symbolic.numeric.words import said, spelled_point
 
@@ -95,7 +99,8 @@ def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> None
     if facts.holds(claim):
         if facts.holds(rel(piece.formula, "<=", 0)):
             raise CannotDerive(f"The {what} is zero throughout its range.")
-        return
+        return ()
+    statuses = []
     for where in ((), *((rel(x, "=", dip),) for dip in _dips(facts, piece.formula, x))):
         finding = examine(claim, within + where)
         if finding.status == Status.REFUTED:
@@ -103,8 +108,13 @@ def require_nonnegative(what: str, x: Sym, piece: Piece, givens: Givens) -> None
             value = f"{at} it {said(finding.left)}." * bool(at and finding.left is not None)
             raise CannotDerive(
                 f"The {what} is negative or undefined on part of its support, so no constant makes"
-                f" it a density.{value}"
+                f" it a density.{value} Do the givens state the range of each symbol?"
             )
+        statuses.append(finding.status)
+    if statuses[0] == Status.PROVED:
+        return ()
+    how = TESTED if statuses[0] == Status.TESTED else "could be neither proved nor tested."
+    return ((f"That the {what} is nowhere negative {how}",),)
 
 
 def _dips(facts: Facts, formula: Term, x: Sym) -> Iterator[Term]:
@@ -126,6 +136,7 @@ class Density:
     x: Sym
     span: Span
     givens: Givens  # about the parameters
+    caveats: tuple[Prose, ...] = ()  # what its pages must say of the checks that were not proofs
 
     @staticmethod
     def of(formula: Term, x: Sym, givens: Givens) -> Density:
@@ -265,13 +276,14 @@ class Density:
     def mean_of(self, function: Term) -> Term:
         return sum_of(p.span.total(self.x, times(function, p.formula)) for p in self.pieces)
 
-    def require_nonnegative(self) -> None:
-        for piece in self.pieces:
-            require_nonnegative("function", self.x, piece, self.context().givens)
+    def nonnegative(self) -> Density:
+        """The function itself, once no point is found where it is negative."""
+        givens = self.context().givens
+        said = (c for p in self.pieces for c in require_nonnegative("function", self.x, p, givens))
+        return replace(self, caveats=tuple(dict.fromkeys(said)))
 
     @cached_property
     def total(self) -> tuple[Context, Working]:
-        self.require_nonnegative()
         start = self.mean_of(ONE)
         return settled(self.context(), lambda c: work_out(Working(c.givens, start, Sym("Z"))))
 
@@ -290,7 +302,7 @@ class Density:
             total, steps = self.mean_of(ONE), refusal.steps
         finding = examine(rel(total, "=", 1), givens)
         if finding.status == Status.TESTED:
-            return self
+            return replace(self, caveats=(*self.caveats, (f"That the total is 1 {TESTED}",)))
         if finding.status != Status.REFUTED:
             raise CannotDerive(f"The total {plain(total)} could not be shown to be 1.", steps)
         said = f"The total of this function is {plain(total)}, not 1. Divide it by that."
@@ -309,7 +321,7 @@ class Density:
         lead: Prose = (),
         answer: Term | None = None,
     ) -> Derivation:
-        parts = list(parts)
+        parts = [*parts, *self.caveats]
         cites = (page for part in parts if isinstance(part, Working) for page in part.cites)
         blocks = tuple(part.display if isinstance(part, Working) else part for part in parts)
         formula = Rel("=", self.label, self.formula)

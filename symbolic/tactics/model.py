@@ -38,16 +38,16 @@ class Model:
         statements = [given] if isinstance(given, str) else list(given)
         self._context = Context().seeing(self.variable).given(*statements)
         self.givens = self._context.stated
-        self.density = self._formula(density)
+        self.density = self._formula(density, may_be_named=True)
         if self.variable.name not in And((self.density, *self.givens)).free:
             raise BadInput(
                 f"Neither the density nor the givens mention {plain(self.variable)}."
                 " Name the variable, and give its range."
             )
 
-    def _formula(self, formula: Formula) -> Term:
+    def _formula(self, formula: Formula, may_be_named: bool = False) -> Term:
         term = self._context.read(formula)
-        if isinstance(term, Rel) and term.op in ("=", "propto"):
+        if may_be_named and isinstance(term, Rel) and term.op in ("=", "propto"):
             term = term.right
         if isinstance(term, Rel | And | Member):
             raise BadInput(f"{plain(term)} is a statement, and a formula is needed.")
@@ -57,6 +57,10 @@ class Model:
     @cached_property
     def _function(self) -> Density:
         return Density.of(self.density, self.variable, self.givens)
+
+    @cached_property
+    def _nonnegative(self) -> Density:
+        return self._function.nonnegative()
 
     @property
     def parameters(self) -> tuple[str, ...]:
@@ -71,7 +75,7 @@ class Model:
     def _answer(self, id: str, question: Callable[[Density], Derivation]) -> Derivation:
         try:
             with limited(seconds=MOST_SECONDS):
-                density = self._function if id == "normaliser" else self._function.checked
+                density = self._nonnegative if id == "normaliser" else self._nonnegative.checked
                 return replace(question(density), id=f"model.{id}")
         except Exhausted:
             raise NoMethod(f"No answer was found in {MOST_SECONDS} seconds.") from None
@@ -125,7 +129,7 @@ class Model:
     ) -> Derivation:
         theta, term = (
             self._parameter(parameter),
-            without_definitions(self._formula(prior), self.givens),
+            without_definitions(self._formula(prior, may_be_named=True), self.givens),
         )
         if self.variable.name in term.free:
             raise BadInput(f"The prior may not depend on the variable {plain(self.variable)}.")

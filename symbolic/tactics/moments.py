@@ -79,7 +79,8 @@ def normaliser(density: Density) -> Derivation:
         found = density.total
     except (NoMethod, Diverges):
         found = _worked(density.context(), density.mean_of(ONE), Sym("Z"))
-    idea = (f"{_verb(density)} over the support. Dividing by the total gives a distribution.",)
+    advice = " Dividing by the total gives a distribution." * (found[1].line != ONE)
+    idea = (f"{_verb(density)} over the support.{advice}",)
     return _page(density, "Normaliser", idea, found)
 
 

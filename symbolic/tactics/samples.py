@@ -13,6 +13,7 @@ from typing import TypeVar
 from symbolic.kernel import Facts, Theorem
 from symbolic.kernel.rules import Algebra
 from symbolic.present.page import Prose
+from symbolic.present.sentences import listed
 from symbolic.proof import Context
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
@@ -260,7 +261,7 @@ class Sample:
         """End the working with the statistics written out."""
         if (line := self.written_out(rebuilt(working.line, self._as_average))) != working.line:
             used = [name for name in self.statistics if name.name in working.line.free]
-            why = ("definition of ", *[p for name in used for p in (" and ", name)][1:])
+            why = ("definition of ", *listed(used))
             working.then(line, why)
         return working
 

@@ -186,3 +186,20 @@ def test_the_pages_compile(typeset):
 def test_saved_proofs_replay_and_hold_numerically():
     saved = dumps([POISSON.variance(), POISSON.mode(), EXPONENTIAL.mle("lambda")])
     assert all(verify(derivation).status == "proved" for derivation in loads(saved))
+
+
+def test_a_page_says_which_checks_of_the_density_were_only_numerical():
+    def said(derivation):
+        return [line for line in derivation.render().splitlines() if "not proved" in line]
+
+    assert said(Model("6 x (1-x)", given=["0 < x < 1"]).mean()) == []
+    wavy = Model("(x - sin(x))/(pi^2/2 - 2)", given=["0 < x < pi"])
+    for page in (wavy.normaliser(), loads(dumps([wavy.mean()]))[0]):
+        assert ["nowhere negative" in line for line in said(page)] == [True]
+    unsummed = Model("4/pi^2 x/sinh(x)", given=["x > 0"]).expectation("sinh(x) e^(-x)")
+    assert "the total is 1" in said(unsummed)[0]
+
+
+def test_an_equation_has_no_expectation():
+    with pytest.raises(BadInput, match="is a statement"):
+        Model("p(x) = e^(-x)", given=["x > 0"]).expectation("x = 2")
