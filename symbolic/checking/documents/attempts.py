@@ -154,9 +154,11 @@ class Search:
         if is_bare and not self._is_constrained(sense.form):
             return None
         unknown = roles([claim]).functions & (claim.left.free ^ claim.right.free)
+        origins = (d.origin for d in sense.form.used if d.origin)
+        is_remote = self.relation.is_naming and not any(self.here in o.proofs for o in origins)
         if (left and right) and (sense.form.used or _is_costly(claim)):
             return None
-        if _is_costly(claim) and (unknown or (self.relation.is_naming and (left or right))):
+        if _is_costly(claim) and (unknown or (is_remote and (left or right))):
             return None
         facts = self._assumed(sense.form)
         whole = And((claim, *(fact.term for fact in facts)))

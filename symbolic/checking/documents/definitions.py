@@ -163,7 +163,8 @@ def names(term: Term, bound: frozenset[str] = frozenset()) -> Iterator[Term]:
         yield term
     if isinstance(term, Bind):
         is_plain_slope = term.op == "derivative" and term.domain.children[0] == term.variable
-        yield from () if is_plain_slope else names(term.domain, bound)
+        for part in term.domain.children[is_plain_slope:]:
+            yield from names(part, bound)
         yield from names(term.body, bound if is_plain_slope else bound | term.variable.free)
     elif not isinstance(term, Index):
         for child in term.children[isinstance(term, Apply) :]:

@@ -27,6 +27,7 @@ from symbolic.terms.binding import substitute
 from symbolic.terms.densities import DENSITIES
 from symbolic.terms.nodes import (
     PI,
+    ZERO,
     Apply,
     Bind,
     Call,
@@ -186,6 +187,8 @@ class Evidence:
             )
             is_special = is_simple or self.attempt.ranges.stated.has_binary or relation.is_demanded
             return unchecked(Why.UNKNOWN, "It depends on the distribution.") if is_special else None
+        if ZERO in relation.sides and any(map(shapes.is_slope, relation.sides)):
+            return _EQUATION
         if self._is_theorem:
             return None
         if self._restates():
@@ -193,7 +196,7 @@ class Evidence:
         if relation.is_naming:
             if set(map(named, relation.sides)) & set(chain(*self.attempt.form.names)):
                 return _REDEFINED  # a recurrence, or an update
-            return depends_on(self._loose) if self._loose else None
+            return None
         if not relation.is_step and claim.free and not self._works_out():
             is_bare = shapes.size(claim) < SMALLEST or not all(side.free for side in relation.sides)
             return (

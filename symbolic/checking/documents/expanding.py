@@ -9,7 +9,7 @@ from functools import cached_property, partial
 
 from symbolic.checking.documents.definitions import Definition, head, names, rewritten
 from symbolic.terms.binding import anonymous
-from symbolic.terms.nodes import Apply, Index, Rel, Sym, Term
+from symbolic.terms.nodes import Apply, Bind, Index, Rel, Sym, Term
 
 MOST_FORMS = 24
 MOST_MEANINGS = 4  # of one name, the nearest first
@@ -56,6 +56,7 @@ class Form:
                 for definition in meanings(name, _identity(name) in lopsided)
                 if definition.at(name) is not None
                 and self.replaced.isdisjoint(names(definition.value))
+                and not _is_bound(definition.value, self.claim)
                 and self.used.count(definition) < 2
             )
             for definition, _ in zip(fitting, range(MOST_MEANINGS), strict=False):
@@ -69,6 +70,11 @@ def _identity(name: Term) -> Term:
     if isinstance(name, Index):
         return Sym(head(name))
     return anonymous(name) if isinstance(name, Apply) else name
+
+
+def _is_bound(value: Term, claim: Rel) -> bool:
+    """As in "the term k = j", which does not say what j is."""
+    return any(isinstance(part, Bind) and part.variable == value for part in claim.walk())
 
 
 def forms(claim: Rel, meanings: Meanings) -> Iterator[Form]:

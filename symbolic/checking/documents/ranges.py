@@ -216,8 +216,11 @@ class Ranges:
         for part in self.claim.walk():
             if isinstance(part, Index) and isinstance(part.base, Sym):
                 for k, span in zip(part.indices, shapes.get(part.base.name, ()), strict=False):
-                    if span and isinstance(k, Sym) and k.name in self.claim.free - span.free:
+                    span = span or Range(ONE, INFINITY)
+                    if isinstance(k, Sym) and k.name in self.claim.free - span.free:
                         yield Member(k, span)
+                shifted = (k for k in part.indices if k.children and k.free <= self.claim.free)
+                yield from (need for k in shifted for need in _wholes(k))
 
     @cached_property
     def _uses(self) -> dict[Term, list[Sym]]:
@@ -266,6 +269,7 @@ class Ranges:
                 values = Range(ZERO, ONE), Choices((-ONE, ONE))
                 ranges += (_throughout(Member(use, domain), letters) for domain in values)
         positive = {name for need in self.needs if _is_sign(need) for name in need.free}
+        positive |= bounded(n for n in self.needs if isinstance(peeled(n)[1], Member))
         for stated in ranges:
             if positive.isdisjoint(bounded([stated])):
                 yield (*self._positive((stated,))[1:], stated)
@@ -300,8 +304,9 @@ class Ranges:
             yield (*usual, Rel(">", x, large))
             if x in reals:
                 yield (*usual, rel(x, "<", lift(1) / 4), *(rel(y, ">", 1) for y in rest))
+            if x in reals and x.name not in bounded(self.stated.soft):
                 yield (*(n for n in usual if n != Rel(">", x, ZERO)), Rel("<", x, ZERO))
-            else:
+            if x not in reals:
                 yield (*usual, rel(x, ">", 4), *(Rel("<", y, x) for y in rest))
 
 

@@ -9,6 +9,7 @@ from symbolic.checking.documents.probing import Givens, holds, probe
 from symbolic.checking.edits import Edit, edits
 from symbolic.checking.reports import words
 from symbolic.numeric import Budget
+from symbolic.numeric.comparing import is_estimated
 from symbolic.syntax import plain
 from symbolic.terms.binding import places, replace, replace_at
 from symbolic.terms.nodes import (
@@ -28,7 +29,7 @@ from symbolic.terms.nodes import (
     Term,
 )
 
-STEPS = 600_000
+STEPS = 900_000  # for each side
 MOST_EDITS = 300
 SHORT = 70  # characters of a mended side that a message may quote
 SLIGHT = ("sign", "off_by_one", "exponent")
@@ -37,31 +38,27 @@ _EXPONENTS = ("Check the exponents. ",)
 
 def slip(claim: Rel, givens: Givens, slight: bool = False) -> str | None:
     """A sentence on what to change. A `slight` change is to a sign, an exponent or a unit."""
-    budget = Budget(STEPS)
-    for name, side, other in ("right", claim.right, claim.left), ("left", claim.left, claim.right):
+    for name in sorted(("right", "left"), key=lambda name: is_estimated(getattr(claim, name))):
+        side, other = claim.children[:: 1 if name == "left" else -1]
         changes = (edit for edit in _edits(side, other) if (edit[0] in SLIGHT) == slight)
-        with budget.share(STEPS / 2) as part:
-            for _, advice, mended in islice(changes, MOST_EDITS):
-                if part.spent:
-                    break
-                sides = (other, mended) if name == "right" else (mended, other)
-                candidate = Rel(claim.op, *sides)
-                if _is_sound(mended, claim) and all(
-                    holds(probe(candidate, givens, part, n)) for n in (2, 10)
-                ):
-                    return f"{words(advice)}{_change(side, mended, name)}"
+        budget = Budget(STEPS if slight else STEPS / 3)
+        for advice, mended in islice(dict.fromkeys(edit[1:] for edit in changes), MOST_EDITS):
+            candidate = replace_at(claim, (int(name == "right"),), mended)
+            if budget.spent:
+                break
+            is_near = _is_sound(mended, side, claim) and holds(probe(candidate, givens, budget))
+            if is_near and holds(probe(candidate, givens, Budget(STEPS), 10)):
+                return f"{words(advice)}{_change(side, mended, name)}"
     return None
 
 
-def _is_sound(mended: Term, claim: Rel) -> bool:
-    """Whether the edit has left alone the places where only a name can stand."""
+def _is_sound(mended: Term, side: Term, claim: Rel) -> bool:
+    """The edit must not erase a term, nor touch a place where only a name can stand."""
+    erasures = (f"Div({ZERO.key}", f"Mul([{ZERO.key}")
+    if any(mended.key.count(zero) > side.key.count(zero) for zero in erasures):
+        return False
     heads = (part.children[0] for part in mended.walk() if isinstance(part, Bind | Index | Apply))
-    is_erased = (
-        mended.key.count(ZERO.key) > claim.key.count(ZERO.key) and f"Div({ZERO.key}" in mended.key
-    )
-    return (
-        not is_erased and mended.free <= claim.free and all(isinstance(head, Sym) for head in heads)
-    )
+    return mended.free <= claim.free and all(isinstance(head, Sym) for head in heads)
 
 
 def _edits(side: Term, other: Term) -> Iterator[Edit]:

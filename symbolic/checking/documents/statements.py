@@ -103,7 +103,9 @@ class Statement:
 
     def assumes(self, other: Statement) -> bool:
         """Whether that is stated for this: in the same sentence, or after a recent "Let"."""
-        is_near = 0 < self.display - other.display <= LONGEST_PROOF // 3
+        is_near = (
+            0 < self.display - other.display <= LONGEST_PROOF and self.section == other.section
+        )
         is_assumed = is_near and not other.is_displayed and bool(_ASSUMPTION.match(other.lead))
         return is_assumed or self.is_led_by(other) or self.is_glossed_by(other)
 
