@@ -30,7 +30,7 @@ IDS = tuple(f"{family}.{name}" for family, names in FAMILIES.items() for name in
 
 def _result(id: str) -> Result:
     if id not in IDS:
-        nearest = get_close_matches(id.lower(), IDS, n=1, cutoff=0.4)
+        nearest = get_close_matches(id.lower(), IDS, n=1, cutoff=0.6)
         hint = f"Did you mean {nearest[0]}?" if nearest else "`derive list` shows them all."
         raise BadInput(f"There is no result {id!r}. {hint}")
     family, name = id.split(".")

@@ -330,24 +330,6 @@ class Independence(Rule):
         return [Axiom.EXPECTATION]
 
 
-class Extremum(Rule):
-    """No term lies beyond the maximum or minimum over a finite range."""
-
-    binder: Bind
-    index: Term
-
-    def conclude(self, facts: Facts) -> Term:
-        _ends(self.binder, ("max", "min"))
-        if is_improper(self.binder):
-            raise Refusal("this needs a finite range")
-        facts.require(Member(self.index, self.binder.domain))
-        op = "<=" if self.binder.op == "max" else ">="
-        return Rel(op, body_at(self.binder, self.index), self.binder)
-
-    def axioms(self) -> Iterable[str]:
-        return [Axiom.FINITE_SUMS]
-
-
 def _formulas() -> dict[str, tuple[Axiom, tuple[Term, ...], Term]]:
     a, k, t, x = map(Sym, "aktx")
     positive, small = rel(a, ">", 0), And((rel(-1, "<", x), rel(x, "<", 1)))

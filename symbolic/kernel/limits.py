@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from math import inf
 from threading import local
-from time import monotonic
+from time import thread_time
 
 
 class _Limit(local):
@@ -12,7 +12,7 @@ class _Limit(local):
     deadline = inf
 
     def is_reached(self) -> bool:
-        return self.work < 0 or monotonic() > self.deadline
+        return self.work < 0 or thread_time() > self.deadline
 
 
 LIMIT = _Limit()
@@ -20,10 +20,13 @@ LIMIT = _Limit()
 
 @contextmanager
 def limited(work: float = inf, seconds: float = inf) -> Iterator[None]:
-    """Inside, and in this thread, the kernel raises `Exhausted` once either is used up."""
+    """Inside, and in this thread, the kernel raises `Exhausted` once either is used up.
+
+    The seconds are this thread's own, so that a busy machine changes no verdict.
+    """
     before, deadline = LIMIT.work, LIMIT.deadline
     LIMIT.work = granted = min(work, before)
-    LIMIT.deadline = min(deadline, monotonic() + seconds)
+    LIMIT.deadline = min(deadline, thread_time() + seconds)
     try:
         yield
     finally:

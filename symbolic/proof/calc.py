@@ -16,7 +16,9 @@ from symbolic.proof.linking import link, most_telling
 from symbolic.proof.moves import Formula, Move, Spot
 from symbolic.proof.reasons import DIFFERENTIATE, describe, joined
 from symbolic.proof.tools import algebra, chain
+from symbolic.syntax import is_statement, plain
 from symbolic.terms.nodes import Rel, Term
+from symbolic.terms.outcomes import BadInput
 
 if TYPE_CHECKING:
     from symbolic.proof.context import Context
@@ -35,7 +37,9 @@ class Calc(Derivation):
 
     @staticmethod
     def begin(context: Context, start: Term, label: Term | None, names: Names) -> Calc:
-        with explained(None, context.stated):
+        if is_statement(start):
+            raise BadInput(f"calc takes one side of {plain(start)}. Put the other in .eq(...).")
+        with explained("This line may have no value.", context.stated):
             same = algebra(context.givens, start, start)
         display = Display(start, (), label, names)
         empty = Calc(
@@ -74,7 +78,8 @@ class Calc(Derivation):
         """The line that a move or a result gives, at the first place where it fits."""
         move = cite(source, **values)
         refusals: list[Refusal] = []
-        with explained(None, self.context.stated):
+        failure = f"This move does not apply to\n  {plain(self.so_far.right)}"
+        with explained(failure, self.context.stated):
             for theorem, why in move.outcomes(self._spot(), refusals):
                 if theorem.left == self.so_far.right or relation(theorem.statement).op == "=":
                     return self.step(theorem, why, move.cites)
@@ -88,7 +93,7 @@ class Calc(Derivation):
         step = Step(link, self.context.stated, why, theorem, link.op, routine)
         longer = replace(self, cites=tuple(dict.fromkeys((*self.cites, *cites))))
         display = replace(self.display, steps=(*self.display.steps, step))
-        with explained(None, self.context.stated):
+        with explained("This step does not follow on from the lines above.", self.context.stated):
             return longer._with(display, chain(self.context.givens, self.so_far, theorem))
 
     def _with(self, display: Display, so_far: Theorem) -> Calc:

@@ -16,7 +16,7 @@ from symbolic.proof.matching import guess
 from symbolic.proof.moves import Formula, Mismatch, Move, Spot
 from symbolic.proof.search import equate, side_conditions
 from symbolic.proof.tools import Givens, chain, discharge, flipped, inside, rewrite
-from symbolic.syntax import symbol_name
+from symbolic.syntax import plain, symbol_name
 from symbolic.terms.binding import anonymous, bare, body_at, substitute
 from symbolic.terms.nodes import ZERO, Bind, Member, Mul, Rel, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput
@@ -67,7 +67,7 @@ def fitted(term: Term, theorem: Theorem, givens: Givens) -> Theorem:
         rest = Bind(term.op, term.variable, term.domain, body)
         known = chain(givens, equate(givens, rest, wanted), theorem)
         return chain(givens, pulled, rewrite(givens, pulled.right, (0, 1), known))
-    raise Mismatch("it does not fit the line")
+    raise Refusal(f"no part of it is a multiple of {plain(wanted)}")
 
 
 def _quotient(facts: Facts, above: Term, below: Term) -> Term:
@@ -93,7 +93,7 @@ def cite(source: Any, /, **values: Formula) -> Move:
         statement = theorem.statement
         statement = statement.body if isinstance(statement, Bind) else statement
         if not isinstance(statement, Rel) or not _same_kind(statement.left, spot.term):
-            raise Mismatch("it does not fit the line")
+            raise Mismatch(f"no part of it has the form that {plain(statement)} needs")
         guessed = guess(statement.left, spot.term)
         try:
             found = instance(theorem, guessed | named(spot), spot.givens)

@@ -103,6 +103,7 @@ class Context:
         Unknown functions cannot be sampled, so `example`, such as {"u(x)": "x^2"}, names some that
         fit. The numerical checks use them; the proof does not.
         """
+        statements = tuple(s for x in statements for s in (x if isinstance(x, list) else [x]))
         texts = [statement for statement in statements if isinstance(statement, str)]
         terms, scope = read_givens(texts, self.scope)
         terms = tuple(self._as_meant(*pair, scope) for pair in zip(terms, texts, strict=True))
@@ -213,7 +214,7 @@ class Context:
         conditions = tuple(extra[0] if len(extra) == 1 else And(extra) for extra in extras)
         theorems = []
         parts: list[Prose | Derivation] = []
-        with explained(None, self.stated):
+        with explained("These cases do not make a proof.", self.stated):
             for condition, branch in zip(conditions, branches, strict=True):
                 if branch.theorem is None:
                     raise Refusal("a case that is only tested proves nothing")

@@ -18,15 +18,15 @@ class Unproved(Explained):
 
 
 @contextmanager
-def explained(statement: Term | None, givens: tuple[Term, ...]) -> Iterator[None]:
-    """Turn the kernel's refusal of a statement, or of a move, into a message."""
+def explained(claim: Term | str, givens: tuple[Term, ...]) -> Iterator[None]:
+    """Turn the kernel's refusal into a message. Where no statement is claimed, say what failed."""
     try:
         yield
     except Refusal as refusal:
-        raise _error(statement, givens, refusal) from None
+        raise _error(claim, givens, refusal) from None
 
 
-def _error(statement: Term | None, givens: tuple[Term, ...], refusal: Refusal) -> Exception:
+def _error(statement: Term | str, givens: tuple[Term, ...], refusal: Refusal) -> Exception:
     from symbolic.numeric import Budget, examine
 
     missing = refusal.missing
@@ -35,9 +35,9 @@ def _error(statement: Term | None, givens: tuple[Term, ...], refusal: Refusal) -
     elif missing:
         cause = ""
     else:
-        cause = f"{str(refusal).capitalize()}."
-    if statement is None:
-        return Unproved(f"This move does not apply. {cause}".strip())
+        cause = f"{str(refusal)[:1].upper()}{str(refusal)[1:]}."
+    if isinstance(statement, str):
+        return Unproved(f"{statement}\n{cause}".strip())
     if isinstance(statement, Rel):
         sides = f"  {plain(statement.left)}\n  {statement.op} {plain(statement.right)}"
     else:

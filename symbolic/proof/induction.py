@@ -46,7 +46,7 @@ class Induction:
         first, later = rules.induction_givens(givens, statement, n, lift(start))
         base = replace(context, stated=first + ranged, known=())
         step = replace(context, stated=later[:-1] + ranged, hidden=(statement,), known=())
-        with explained(None, givens):
+        with explained("The statement may have no value.", givens):
             assumed = Theorem(later, rules.Algebra(statement))
         hypothesis = known(assumed, "the induction hypothesis")
         return Induction(context, givens, statement, n, lift(start), base, step, hypothesis)
@@ -55,7 +55,7 @@ class Induction:
         n, start, statement = self.variable, self.start, self.statement
         assert isinstance(start, Num)
         first, later = rules.induction_givens(self.givens, statement, n, start)
-        with explained(None, self.givens):
+        with explained("The base and the step do not make a proof.", self.givens):
             cases = self._for(base, start, first), self._for(step, n + 1, later)
             theorem = Theorem(self.givens, rules.Induction(statement, n, start, *cases))
             if isinstance(statement, Bind):

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import Add, Bind, Index, Mul, Neg, Num, Pow, Sym, Term
+from symbolic.terms.nodes import ONE, Add, Bind, Index, Mul, Neg, Num, Pow, Sym, Term
 
 
 def guess(pattern: Term, term: Term) -> dict[str, Term]:
@@ -28,7 +28,7 @@ def _match(pattern: Term, term: Term, bound: Mapping[Sym, Bind], values: dict[st
             _match(pattern.body, term.body, {**bound, pattern.variable: term}, values)
         case Mul(factors), _:
             renaming = {old.name: binder.variable for old, binder in bound.items()}
-            offered = list(term.factors) if isinstance(term, Mul) else [term]
+            offered = _collected(term, ours)
             for factor in factors:
                 if partner := _partner(substitute(factor, renaming), offered):
                     offered.remove(partner)
@@ -36,6 +36,30 @@ def _match(pattern: Term, term: Term, bound: Mapping[Sym, Bind], values: dict[st
         case _ if type(pattern) is type(term) and len(pattern.children) == len(term.children):
             for part, other in zip(pattern.children, term.children, strict=True):
                 _match(part, other, bound, values)
+
+
+def _collected(term: Term, variables: set[str]) -> list[Term]:
+    """Its factors, with the powers of one base joined: mu^2 mu^(a-1) as mu^(a-1+2)."""
+    exponents: dict[Term, list[Term]] = {}
+    for factor in _factors(term):
+        base, exponent = factor.children if isinstance(factor, Pow) else (factor, ONE)
+        exponents.setdefault(base, []).append(exponent)
+    factors: list[Term] = []
+    for base, found in exponents.items():
+        if found[1:] and base.free & variables:
+            parts = sorted(found, key=lambda exponent: not exponent.free)
+            factors.append(base ** Add(tuple(t for e in parts for t in _summands(e))))
+        else:
+            factors += (base if exponent == ONE else base**exponent for exponent in found)
+    return factors
+
+
+def _factors(term: Term) -> list[Term]:
+    return [f for part in term.factors for f in _factors(part)] if isinstance(term, Mul) else [term]
+
+
+def _summands(term: Term) -> tuple[Term, ...]:
+    return term.terms if isinstance(term, Add) else (term,)
 
 
 def _partner(factor: Term, offered: list[Term]) -> Term | None:
@@ -49,6 +73,8 @@ def _partner(factor: Term, offered: list[Term]) -> Term | None:
 
 
 def _plus(term: Term, shift: Term) -> Term:
-    if isinstance(term, Add) and term.terms[-1] == Neg(shift):
-        return term.terms[0] if len(term.terms) == 2 else Add(term.terms[:-1])
-    return term + shift
+    terms = list(_summands(term))
+    if Neg(shift) not in terms[1:]:
+        return term + shift
+    terms.pop(terms.index(Neg(shift), 1))
+    return Add(tuple(terms)) if terms[1:] else terms[0]

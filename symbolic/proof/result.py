@@ -52,6 +52,8 @@ def result(
     title: str, name: str = "", id: str = ""
 ) -> Callable[[Callable[[], Derivation]], Result]:
     """Mark a function as a result. `name` is how reasons cite it: "the beta integral"."""
+    if not isinstance(title, str):
+        raise BadInput('A result needs a title, as in @result("Mean of the odds").')
     return lambda build: Result(build, title, name, id)
 
 

@@ -42,7 +42,7 @@ class Solving(Derivation):
     def solve(self, unknown: Formula) -> Solving:
         """The last equation solved by SymPy. The kernel checks that it is the only root."""
         x = self.context.read(unknown)
-        with explained(None, self.givens):
+        with explained("The last line cannot be solved.", self.givens):
             last = equation(self.lines[-1])
         for root in _roots(last.left - last.right, x):
             with suppress(Refusal, Unproved, WrongLine):

@@ -5,7 +5,7 @@ import subprocess
 import sys
 from contextlib import suppress
 from itertools import islice
-from time import monotonic
+from time import thread_time
 from typing import Any
 
 from symbolic.kernel import Facts, Refusal
@@ -80,7 +80,7 @@ def _proposed(term: Term, givens: Givens) -> Step | None:
             [sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"],
             input=pickle.dumps((term, assumptions)),
             capture_output=True,
-            timeout=min(MOST_SECONDS, LIMIT.deadline - monotonic()),
+            timeout=min(MOST_SECONDS, LIMIT.deadline - thread_time()),
             check=True,
         )
     except subprocess.SubprocessError:

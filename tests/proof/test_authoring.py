@@ -5,7 +5,7 @@ import sympy
 
 from derivations import beta
 from symbolic import BadInput, given
-from symbolic.proof import Unproved, WrongLine, antiderivative, linearity, shift
+from symbolic.proof import Unproved, WrongLine, antiderivative, linearity, result, shift, unfold
 from symbolic.syntax import plain
 
 POSITIVE = given("a > 0", "b > 0")
@@ -97,3 +97,23 @@ def test_solving_does_not_lose_a_root():
     with pytest.raises(Unproved):
         equation.solve("x")
     assert plain(given("x > 0").suppose("x^2 = x").solve("x").statement) == "x = 1"
+
+
+@pytest.mark.parametrize(("factor", "raised"), [("mu^2", "Γ(a + 2)"), ("(1-mu)", "Γ(b + 1)")])
+def test_a_result_is_matched_after_collecting_powers(factor, raised):
+    moment = POSITIVE.calc(f"int_0^1 {factor} Beta(mu | a, b) dmu").by(unfold).by(beta.integral)
+    assert raised in plain(moment.term) and "∫" not in plain(moment.term)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "error", "words"),
+    [
+        (lambda: given().calc("ln(a b)"), Unproved, "no value.\nIt needs a b > 0"),
+        (lambda: given().calc("a + a = 2a"), BadInput, "one side"),
+        (lambda: given(["a > 0"]).calc("a").by(beta.integral), Unproved, "does not apply to\n  a"),
+        (lambda: result(beta.mean), BadInput, "needs a title"),
+    ],
+)
+def test_a_slip_of_the_pen_is_explained(mistake, error, words):
+    with pytest.raises(error, match=words):
+        mistake()
