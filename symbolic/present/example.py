@@ -6,11 +6,11 @@ from fractions import Fraction
 from itertools import product
 from typing import Any
 
-from symbolic.kernel import Facts
+from symbolic.kernel import Facts, Refusal
 from symbolic.numeric import complete
 from symbolic.present.ending import Numbers, ending
 from symbolic.present.instance import MOST_WRITTEN_OUT, Instance, whole
-from symbolic.present.layout import displayed, then
+from symbolic.present.layout import displayed, leading_in
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
 from symbolic.present.sentences import listed
 from symbolic.present.tidy import DECIMAL_PLACES, decimal, holds, literal
@@ -103,7 +103,7 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
     each = _for_each_index(page, givens, instance, numbers)
 
     if _stays_general(page, instance):
-        sentence = ("In particular, let ", *listed(settings), *then(claim))
+        sentence = ("In particular, let ", *leading_in(settings, claim))
         displays = map(displayed, statements, endings)
         return replace(page, blocks=(*page.blocks, sentence, *displays, *_legend(instance), *each))
 
@@ -143,7 +143,10 @@ def _still_open(givens: tuple[Term, ...], instance: Instance) -> tuple[Term, ...
 
 
 def _can_hold(givens: Iterable[Term]) -> bool:
-    return not Facts.of(givens).contradictory
+    try:
+        return not Facts.of(givens).contradictory
+    except Refusal:  # no conflict was found within the kernel's budget
+        return True
 
 
 def _term(number: Any, in_decimals: bool) -> Term | None:

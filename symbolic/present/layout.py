@@ -111,20 +111,21 @@ def opening(page: Page) -> list[Block]:
     if not page.givens:
         sentence = capitalised(page.claim)
     elif page.statements or page.claim:
-        sentence = ("Let ", *listed(page.givens), *then(page.claim))
+        sentence = ("Let ", *leading_in(page.givens, page.claim))
     else:
         sentence = ("Let ", *listed(page.givens), ".")
     displays: list[Block] = list(map(displayed, page.statements))
     return [sentence, *displays] if sentence else displays
 
 
-def then(claim: Prose) -> Prose:
-    """The words between the conditions and the statements."""
-    if claim[:1] == ("Let ",):
-        return (", and let ", *claim[1:])
-    if claim and capitalised(claim) == claim and isinstance(claim[0], str):
-        return (". ", *claim)
-    return (". Then ", *claim) if claim else (". Then",)
+def leading_in(conditions: tuple[Term, ...], claim: Prose) -> Prose:
+    """The words between "Let" and the statements."""
+    match claim:
+        case ("Let ", Term() as another, *rest):
+            return (*listed((*conditions, another)), *rest)
+        case (str(), *_) if capitalised(claim) == claim:
+            return (*listed(conditions), ". ", *claim)
+    return (*listed(conditions), ". Then ", *claim) if claim else (*listed(conditions), ". Then")
 
 
 def displayed(statement: Term, further: tuple[Line, ...] = ()) -> Chain:

@@ -33,6 +33,7 @@ from symbolic.tactics.working import Part, Working, settled
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import (
+    EULER,
     INTEGERS,
     ONE,
     REALS,
@@ -128,6 +129,17 @@ def _dips(facts: Facts, formula: Term, x: Sym) -> Iterator[Term]:
                 case [_, b, a]:
                     yield -b / (2 * a)
         yield from ((one + other) / 2 for one, other in combinations(zeros, 2))
+
+
+def _legend(claims: tuple[Claim, ...]) -> Iterator[Prose]:
+    """Explains the letters that a result brings in."""
+    parts = [part for claim in claims for part in claim.statement.walk()]
+    if EULER in parts:
+        yield ("Here ", EULER, " is Euler's constant.")
+    if any(is_call(part, "digamma") for part in parts):
+        z = Sym("z")
+        slope = (call("digamma", z), " is the derivative of ", call("ln", call("gamma", z)))
+        yield ("The digamma function ", *slope, ".")
 
 
 @dataclass(frozen=True)
@@ -321,12 +333,11 @@ class Density:
         lead: Prose = (),
         answer: Term | None = None,
     ) -> Derivation:
-        parts = [*parts, *self.caveats]
+        claims = tuple(claims)
+        parts = [*parts, *_legend(claims), *self.caveats]
         cites = (page for part in parts if isinstance(part, Working) for page in part.cites)
         blocks = tuple(part.display if isinstance(part, Working) else part for part in parts)
         formula = Rel("=", self.label, self.formula)
         opening = ("Let ", formula, " for ", self.span.holding(self.x), ". ", *(lead or ("Then",)))
         cited = tuple(dict.fromkeys(cites))
-        return Derivation(
-            context.stated, blocks, tuple(claims), answer, opening, cited, title=title
-        )
+        return Derivation(context.stated, blocks, claims, answer, opening, cited, title=title)

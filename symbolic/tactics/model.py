@@ -16,13 +16,25 @@ from symbolic.tactics.bayes import Posterior
 from symbolic.tactics.density import Density, without_definitions
 from symbolic.tactics.estimates import estimate
 from symbolic.tactics.modes import mode
+from symbolic.tactics.products import is_call
 from symbolic.tactics.ranges import Span
 from symbolic.tactics.refusals import Needs, NoMethod
 from symbolic.tactics.samples import Sample
-from symbolic.terms.nodes import And, Member, Rel, Sym, Term
+from symbolic.terms.densities import DENSITIES
+from symbolic.terms.distributions import at, generic_point, is_distribution
+from symbolic.terms.nodes import REALS, And, Call, Member, Rel, Sym, Term
 from symbolic.terms.outcomes import BadInput
 
 MOST_SECONDS = 8
+OF_A_VECTOR = ("Cat", "Mult", "Dir")
+
+
+def _placed(term: Term, symbol: Sym) -> Term:
+    term = term.map(lambda child: _placed(child, symbol))
+    term = at(term, symbol) if is_distribution(term) else term
+    if isinstance(term, Call) and term.name in OF_A_VECTOR and term.args[0] == symbol:
+        raise BadInput(f"{term.name} is the density of a vector, and a model has one variable.")
+    return term
 
 
 class Model:
@@ -38,17 +50,23 @@ class Model:
         statements = [given] if isinstance(given, str) else list(given)
         self._context = Context().seeing(self.variable).given(*statements)
         self.givens = self._context.stated
-        self.density = self._formula(density, may_be_named=True)
+        self.density = self._formula(density, self.variable)
         if self.variable.name not in And((self.density, *self.givens)).free:
             raise BadInput(
                 f"Neither the density nor the givens mention {plain(self.variable)}."
                 " Name the variable, and give its range."
             )
 
-    def _formula(self, formula: Formula, may_be_named: bool = False) -> Term:
+    def _formula(self, formula: Formula, of: Sym | None = None) -> Term:
+        """A density `of` a symbol may have a label, or be just a name such as Beta(a, b)."""
         term = self._context.read(formula)
-        if may_be_named and isinstance(term, Rel) and term.op in ("=", "propto"):
+        if of and isinstance(term, Rel) and term.op in ("=", "propto"):
             term = term.right
+        if of:
+            term = _placed(term, of)
+        if pointless := next(filter(is_distribution, term.walk()), None):
+            example = plain(at(pointless, self.variable))
+            raise BadInput(f"{plain(pointless)} needs its variable, as in {example}.")
         if isinstance(term, Rel | And | Member):
             raise BadInput(f"{plain(term)} is a statement, and a formula is needed.")
         self._context = self._context.seeing(term)
@@ -124,13 +142,26 @@ class Model:
         theta = self._parameter(parameter)
         return self._answer(f"mle.{theta.name}", lambda d: estimate(Sample(d, theta)))
 
+    def _require_sense(self, prior: Term, theta: Sym) -> None:
+        """A named density must vary with theta, and its formula holds only on its support."""
+        for part in prior.walk():
+            if is_call(part, "beta") and theta.name not in prior.free:
+                meant = plain(Call("Beta", (theta, *part.children)))
+                raise BadInput(f"In this prior, {plain(part)} is a constant. Did you mean {meant}?")
+            if isinstance(part, Call) and part.name in DENSITIES and part.args[0] == theta:
+                _, inside = generic_point(Call(part.name, part.args[1:]))
+                ends = zip((">=", "<="), inside.children[1].children, strict=True)
+                for need in (Rel(op, theta, end) for op, end in ends if end not in REALS.children):
+                    if not Facts.of(self.givens).holds(need):
+                        raise BadInput(f"The prior {plain(part)} needs the given {plain(need)}.")
+
     def _updated(
         self, id: str, parameter: Formula, prior: Formula, ask: Callable[[Posterior], Derivation]
     ) -> Derivation:
-        theta, term = (
-            self._parameter(parameter),
-            without_definitions(self._formula(prior, may_be_named=True), self.givens),
-        )
+        theta = self._parameter(parameter)
+        named = self._formula(prior, theta)
+        self._require_sense(named, theta)
+        term = without_definitions(named, self.givens)
         if self.variable.name in term.free:
             raise BadInput(f"The prior may not depend on the variable {plain(self.variable)}.")
         return self._answer(id, lambda d: ask(Posterior(Sample(d, theta, term), term)))

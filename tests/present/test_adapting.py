@@ -183,3 +183,8 @@ def test_the_law_of_a_sample_is_not_written_out():
 def test_a_vector_written_out_reads_as_a_lecturer_writes_it():
     page = " ".join(catalogue.get("categorical.mle").render(values={"K": 3}).split())
     assert "Then ∂/∂μ₁ L(μ₁, μ₂, μ₃, λ) = 0, ∂/∂μ₂ L(μ₁, μ₂, μ₃, λ) = 0 and ∂/∂μ₃" in page
+
+
+def test_givens_that_are_too_hard_to_test_do_not_stop_an_example():
+    page = catalogue.get("gaussian.mle_variance").render(values={"N": 7, "mu_ML": 1})
+    assert "Let N = 7; μ_ML = 1;" in page

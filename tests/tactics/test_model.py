@@ -203,3 +203,23 @@ def test_a_page_says_which_checks_of_the_density_were_only_numerical():
 def test_an_equation_has_no_expectation():
     with pytest.raises(BadInput, match="is a statement"):
         Model("p(x) = e^(-x)", given=["x > 0"]).expectation("x = 2")
+
+
+def test_a_named_density_serves_as_a_model_and_as_a_prior():
+    counts = Model("Poisson(r)", given=["x in N_0", "r > 0"])
+    mean = counts.posterior_mean("r", "Gamma(2, 3)")
+    assert float(mean.value({"x": [1, 7, 0]})) == pytest.approx((2 + 8) / (3 + 3))
+    with pytest.raises(BadInput, match="needs the given r ≤ 1"):
+        counts.posterior("r", "Beta(2, 3)")
+    with pytest.raises(BadInput, match="is a constant"):
+        counts.posterior("r", "Beta(2, 3) + Beta(3, 2)")
+    with pytest.raises(BadInput, match="needs its variable"):
+        counts.expectation("Poisson(2)")
+    with pytest.raises(BadInput, match="of a vector"):
+        Model("Dir(a)")
+
+
+def test_a_page_opens_with_one_sentence_and_explains_the_letters_that_it_brings_in():
+    page = Model("Gamma(a, 1)", given=["x > 0", "a > 0"]).entropy().render()
+    assert "Let a > 0 and p(x) = " in page and "ψ(z) is the derivative of ln Γ(z)" in page
+    assert "Euler's constant" in EXPONENTIAL.expectation("ln x").render()
