@@ -95,6 +95,8 @@ def _text(path: Path) -> str:
 
     if path != Path("-"):
         return read_text(path, MOST_BYTES, TOO_LONG)
+    if sys.stdin is None:
+        raise BadInput("Standard input is closed. Give --working a file.")
     if len(data := sys.stdin.buffer.read(MOST_BYTES + 1)) > MOST_BYTES:
         raise BadInput(f"Standard input is too long for one working. {TOO_LONG}")
     return as_text(data, "Standard input")

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 from pathlib import Path
 
@@ -43,9 +44,15 @@ def sheet(
     from symbolic.present.escape import printable
 
     if source is None:
-        for name in shipped_sheets():
-            shipped = load_sheet(name)
-            click.echo(f"{name:<20}{len(shipped):>3} exercises  {shipped.title}")
+        shipped = {name: load_sheet(name) for name in shipped_sheets()}
+        if output.format == "json":
+            entries = [{"id": n, "title": s.title, "exercises": len(s)} for n, s in shipped.items()]
+            lines = [json.dumps(entries, indent=2)]
+        elif output.format == "text":
+            lines = [f"{n:<20}{len(s):>3} exercises  {s.title}" for n, s in shipped.items()]
+        else:
+            raise click.UsageError(f"Name a file, or one of the sheets {', '.join(shipped)}.")
+        output.deliver("\n".join(lines) + "\n")
         return
     if output.values or output.renames:
         raise BadInput("Answers are marked in the sheet's own symbols and numbers: edit those.")

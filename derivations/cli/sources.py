@@ -69,7 +69,10 @@ def _run(path: Path, content: str) -> list[Derivation]:
     """Runs the file as Python would import it, and builds the derivations that it defines."""
     from symbolic.proof import Derivation, Result
 
-    module = sys.modules["your_derivations"] = ModuleType("your_derivations")
+    # The ids begin with the module's last name, and must not be the library's.
+    is_taken = path.stem in (*catalogue.FAMILIES, "lemma", "model")
+    name = f"your_derivations.{'your_' * is_taken}{path.stem.replace('.', '_')}"
+    module = sys.modules[name] = ModuleType(name)
     module.__file__ = str(path)
     sys.path.append(folder := str(path.resolve().parent))
     building = None

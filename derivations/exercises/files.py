@@ -69,6 +69,8 @@ class Files:
         for path in tables:
             if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
                 raise BadInput(f"{path} would be written as CSV. End its name in .csv.")
+            if path == Path("-"):
+                raise BadInput("Marks are written to a file, and - is none. Give a name.")
             if not path.parent.is_dir():
                 raise BadInput(f"Cannot write {path}: there is no folder {path.parent}.")
         uses = {os.path.realpath(path): "an input" for path in (self.sheet.path, self.export)}

@@ -15,12 +15,12 @@ from derivations.exercises.mark import UNDONE, Detail, Mark, Verdict
 from derivations.exercises.sentences import sentence
 from derivations.exercises.working import mark_working
 from symbolic import checking
-from symbolic.checking.distributions import is_distribution, parameters
 from symbolic.checking.reports import words
 from symbolic.numeric import points
 from symbolic.present import Cite, Prose
 from symbolic.syntax import is_statement, plain
 from symbolic.terms.densities import DENSITIES
+from symbolic.terms.distributions import is_distribution, parameters
 from symbolic.terms.nodes import And, Bind, Call, Rel, Term, Tuple
 from symbolic.terms.outcomes import BadInput, Status
 

@@ -10,13 +10,13 @@ from typing import TYPE_CHECKING
 from derivations.exercises.keys import field
 from derivations.exercises.sentences import paragraphs, sentence
 from symbolic.checking import judge
-from symbolic.checking.distributions import is_distribution
 from symbolic.kernel import Facts
 from symbolic.numeric import NoValue, evaluate
 from symbolic.present import Block, Chain, Line, Page, Prose
 from symbolic.present.ending import ending
 from symbolic.present.sentences import listed
 from symbolic.syntax import read, read_answer, symbol_name
+from symbolic.terms.distributions import is_distribution
 from symbolic.terms.nodes import And, Rel, Sym, Term
 
 if TYPE_CHECKING:

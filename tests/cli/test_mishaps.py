@@ -65,6 +65,22 @@ def test_a_refusal_in_a_python_file_is_undecided():
     assert "1/2, not 1" in derive("show", "a.py", status=3)
 
 
+def test_results_of_one_name_in_two_files_stay_two():
+    for name in ("a.py", "b.py"):
+        Path(name).write_text(MINE.format(idea=f"From {name}"), "utf-8")
+    assert derive("show", "a.py", "b.py", "--lemmas").count("Doubling") == 2
+
+
+def test_marks_are_not_written_to_a_file_called_dash():
+    Path("a.csv").write_text("student,mean\ns1,a")
+    Path("a.toml").write_text("[[exercise]]\nid = 'mean'\nquestion = 'Say a.'\nanswer = 'a'")
+    assert "Give a name" in derive("grade", "a.toml", "a.csv", "-o", "-", status=2)
+
+
+def test_the_shipped_sheets_are_listed_as_json():
+    assert "beta" in [entry["id"] for entry in json.loads(derive("sheet", "--json"))]
+
+
 def test_a_family_stands_for_its_results():
     ids = [id for id in catalogue.IDS if id.startswith("bernoulli.")]
     assert derive("show", "bernoulli", "bernoulli.mean") == derive("show", *ids)
