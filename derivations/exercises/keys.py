@@ -5,16 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from fractions import Fraction
 from inspect import getmembers, isfunction, signature
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from derivations.exercises.fields import one_of
 from symbolic.numeric import complete
 from symbolic.present.instance import Instance
-from symbolic.present.tidy import literal
+from symbolic.present.tidy import as_number, as_term
 from symbolic.syntax import Scope, plain, read_answer, read_givens, split_label
-from symbolic.terms.nodes import And, Term, Tuple, lift
+from symbolic.terms.nodes import And, Term
 from symbolic.terms.outcomes import BadInput
 
 if TYPE_CHECKING:
@@ -40,9 +39,9 @@ class Key:
 
     def at(self, values: Mapping[str, Term]) -> Key:
         """The key with numbers for these symbols. The givens may refuse them: `BrokenGiven`."""
-        numbers = {name: _number(value) for name, value in values.items()}
+        numbers = {name: as_number(value) for name, value in values.items()}
         known = complete(self.givens, numbers, [self.term], plain)
-        implied = {name: term for name in known if (term := _term(known[name]))}
+        implied = {name: term for name in known if (term := as_term(known[name]))}
         key = replace(self, values=tuple((implied | dict(values)).items()))
         givens = (key.put_in(given) for given in self.givens)
         return replace(
@@ -51,17 +50,6 @@ class Key:
             givens=tuple(given for given in givens if given.free),
             wrong=tuple(map(key.put_in, self.wrong)),
         )
-
-
-def _number(value: Term) -> Any:
-    return list(map(_number, value.items)) if isinstance(value, Tuple) else literal(value)
-
-
-def _term(number: Any) -> Term | None:
-    if isinstance(number, list):
-        items = tuple(filter(None, map(_term, number)))
-        return Tuple(items) if len(items) == len(number) else None
-    return lift(number) if isinstance(number, int | Fraction) else None
 
 
 @contextmanager

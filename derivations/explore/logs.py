@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from scipy import special
 
+from symbolic.present.tidy import COMPARISONS
 from symbolic.terms.binding import body_at
 from symbolic.terms.densities import written_out
 from symbolic.terms.nodes import (
@@ -45,14 +46,6 @@ Array = Any  # a NumPy array, or one number
 Values = Mapping[str, Array]
 
 _CONSTANTS = {"pi": np.pi, "e": np.e, "euler": np.euler_gamma, "oo": np.inf}
-_RELATIONS = {
-    "=": operator.eq,
-    "!=": operator.ne,
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-}
 _TAME = {
     **{name: getattr(np, name) for name in ("sign", "floor", "ceil", "sin", "cos", "tan", "tanh")},
     **{name: getattr(np, name) for name in ("arcsin", "arccos", "arctan")},
@@ -197,7 +190,7 @@ def holds(statement: Term, values: Values) -> Array:
         case Member(x, Choices(items)):
             return holds(Or(tuple(Rel("=", x, item) for item in items)), values)
         case Rel(op, left, right):
-            return _RELATIONS[op](value(left, values), value(right, values))
+            return COMPARISONS[op](value(left, values), value(right, values))
         case And(parts):
             return reduce(operator.and_, (holds(part, values) for part in parts), np.True_)
         case Or(parts):

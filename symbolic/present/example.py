@@ -9,11 +9,11 @@ from typing import Any
 from symbolic.kernel import Facts, Refusal
 from symbolic.numeric import complete
 from symbolic.present.ending import Numbers, ending
-from symbolic.present.instance import MOST_WRITTEN_OUT, Instance, whole
+from symbolic.present.instance import MOST_WRITTEN_OUT, Instance
 from symbolic.present.layout import displayed, leading_in
 from symbolic.present.page import LOGICAL, Block, Chain, Cite, Line, Page, Prose
 from symbolic.present.sentences import listed
-from symbolic.present.tidy import DECIMAL_PLACES, decimal, holds, literal
+from symbolic.present.tidy import as_number, as_term, holds, literal, whole
 from symbolic.syntax import plain, read
 from symbolic.terms.nodes import (
     And,
@@ -57,10 +57,6 @@ def _leaves(value: Term) -> list[Term]:
     return [value]
 
 
-def _number(value: Term) -> Any:
-    return tuple(map(_number, value.items)) if isinstance(value, Tuple) else literal(value)
-
-
 def parameters(page: Page) -> set[str]:
     """The symbols that can take a value. The m of E[m], and the mu of mu = m/N, cannot."""
     stated = page.statements or tuple(page.terms())
@@ -89,11 +85,11 @@ def worked(page: Page, values: Mapping[str, Term]) -> Page:
         if isinstance(value, Tuple) and Sym(name) not in indexed:
             raise BadInput(f"{name} is a number, not a list. Write decimals with a point: 0.5.")
     numbers = complete(
-        page.givens, {n: _number(v) for n, v in chosen.items()}, page.statements, plain
+        page.givens, {n: as_number(v) for n, v in chosen.items()}, page.statements, plain
     )
     parts = Tuple(tuple(chosen.values())).walk()
     in_decimals = any(isinstance(part, Num) and part.value.denominator > 1 for part in parts)
-    implied = {n: _term(value, in_decimals) for n, value in numbers.items() if n not in chosen}
+    implied = {n: as_term(value, in_decimals) for n, value in numbers.items() if n not in chosen}
     instance = Instance(chosen | {name: term for name, term in implied.items() if term})
     settings = tuple(Rel("=", Sym(name), value) for name, value in instance.values.items())
     givens = settings + _still_open(page.givens, instance)
@@ -147,17 +143,6 @@ def _can_hold(givens: Iterable[Term]) -> bool:
         return not Facts.of(givens).contradictory
     except Refusal:  # no conflict was found within the kernel's budget
         return True
-
-
-def _term(number: Any, in_decimals: bool) -> Term | None:
-    """A value that the givens imply, if it is exact."""
-    if isinstance(number, tuple | list):
-        items = [item for x in number if (item := _term(x, in_decimals))]
-        return Tuple(tuple(items)) if len(items) == len(number) else None
-    if not isinstance(number, int | Fraction):
-        return None
-    is_short = 10**DECIMAL_PLACES % number.denominator == 0
-    return decimal(Fraction(number)) if in_decimals and is_short else lift(number)
 
 
 def _open(given: Term) -> list[Term]:

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from itertools import islice
 
-from symbolic.present.tidy import literal, tidy
+from symbolic.present.tidy import tidy, whole
 from symbolic.terms.binding import component
 from symbolic.terms.nodes import (
     ZERO,
@@ -40,11 +40,6 @@ _JOINED: dict[str, Callable[[tuple[Term, ...]], Term]] = {
     "all": And,
 }
 _OF_A_RANDOM_VARIABLE = frozenset(["E", "var", "Var", "cov", "Cov", "mode", "H"])
-
-
-def whole(term: Term) -> int | None:
-    value = literal(term)
-    return int(value) if value is not None and value.denominator == 1 else None
 
 
 class Instance:

@@ -4,6 +4,7 @@ import math
 import operator
 from collections.abc import Iterable
 from fractions import Fraction
+from typing import Any
 
 from symbolic.terms.nodes import (
     ONE,
@@ -19,11 +20,12 @@ from symbolic.terms.nodes import (
     Pow,
     Rel,
     Term,
+    Tuple,
     lift,
 )
 
 DECIMAL_PLACES = 12
-_COMPARISONS = {
+COMPARISONS = {
     "=": operator.eq,
     "!=": operator.ne,
     "<": operator.lt,
@@ -47,6 +49,28 @@ def literal(term: Term) -> Fraction | None:
 
 def decimal(value: Fraction) -> Term:
     return Neg(Num(-value)) if value < 0 else Num(value)
+
+
+def whole(term: Term) -> int | None:
+    """The value of a term that is written as an integer."""
+    value = literal(term)
+    return int(value) if value is not None and value.denominator == 1 else None
+
+
+def as_number(value: Term) -> Any:
+    """A number, or a list of them for a vector."""
+    return list(map(as_number, value.items)) if isinstance(value, Tuple) else literal(value)
+
+
+def as_term(number: Any, in_decimals: bool = False) -> Term | None:
+    """A number or a list of them, if it is exact."""
+    if isinstance(number, tuple | list):
+        items = [item for x in number if (item := as_term(x, in_decimals))]
+        return Tuple(tuple(items)) if len(items) == len(number) else None
+    if not isinstance(number, int | Fraction):
+        return None
+    is_short = 10**DECIMAL_PLACES % number.denominator == 0
+    return decimal(Fraction(number)) if in_decimals and is_short else lift(number)
 
 
 def tidy(term: Term) -> Term:
@@ -85,9 +109,9 @@ def tidy(term: Term) -> Term:
 def holds(statement: Term) -> bool | None:
     """Whether a comparison of plain numbers is true; None for any other statement."""
     match statement:
-        case Rel(op, left, right) if op in _COMPARISONS:
+        case Rel(op, left, right) if op in COMPARISONS:
             one, other = literal(_folded(left)), literal(_folded(right))
-            return None if one is None or other is None else _COMPARISONS[op](one, other)
+            return None if one is None or other is None else COMPARISONS[op](one, other)
         case And(parts):
             truths = set(map(holds, parts))
             return False if False in truths else None if None in truths else True

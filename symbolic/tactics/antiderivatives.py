@@ -5,6 +5,7 @@ from itertools import combinations
 from math import perm
 
 from symbolic.kernel import Facts
+from symbolic.present.tidy import whole
 from symbolic.tactics.forms import ordered_sum, tidy
 from symbolic.tactics.products import (
     Product,
@@ -15,7 +16,6 @@ from symbolic.tactics.products import (
     polynomial,
     sign,
     sum_of,
-    whole,
 )
 from symbolic.tactics.refusals import Needs
 from symbolic.terms.binding import fresh, replace, substitute

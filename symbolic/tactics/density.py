@@ -11,6 +11,7 @@ from itertools import combinations, pairwise
 from symbolic.kernel import Facts, Refusal
 from symbolic.kernel.statements import is_improper
 from symbolic.present.page import Prose
+from symbolic.present.tidy import whole
 from symbolic.proof import Context, Derivation
 from symbolic.proof.derivation import Claim, Names, Step
 from symbolic.proof.tools import Givens
@@ -25,7 +26,6 @@ from symbolic.tactics.products import (
     polynomial,
     product_of,
     sum_of,
-    whole,
 )
 from symbolic.tactics.ranges import End, Span, span_of
 from symbolic.tactics.refusals import CannotDerive, Diverges, Needs, NoMethod, named

@@ -7,7 +7,7 @@ from functools import lru_cache
 from math import floor
 
 from symbolic.kernel import Facts, Refusal
-from symbolic.present.tidy import literal
+from symbolic.present.tidy import literal, whole
 from symbolic.present.tidy import tidy as folded
 from symbolic.tactics.products import (
     Power,
@@ -19,7 +19,6 @@ from symbolic.tactics.products import (
     product_of,
     sum_of,
     summands,
-    whole,
 )
 from symbolic.terms.nodes import (
     EULER,

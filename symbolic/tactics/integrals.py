@@ -9,6 +9,7 @@ from symbolic.kernel import Facts, Refusal, Theorem
 from symbolic.kernel.axioms import FundamentalTheorem, Linearity, Split
 from symbolic.lemmas import gaussian, kernels
 from symbolic.lemmas.integrals import beta_integral, gamma_integral
+from symbolic.present.tidy import whole
 from symbolic.proof.tools import Givens, algebra, chain, inside, rewrite
 from symbolic.tactics.antiderivatives import antiderivative
 from symbolic.tactics.forms import has_logarithm, neat, tidy, written
@@ -27,7 +28,6 @@ from symbolic.tactics.products import (
     rate_of,
     separated,
     sign,
-    whole,
 )
 from symbolic.tactics.refusals import NoMethod, named, require_convergence
 from symbolic.tactics.substitutions import POSITIVE, UNIT, Changes, cleaned, magnitude

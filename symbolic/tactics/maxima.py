@@ -10,6 +10,7 @@ from symbolic.kernel.rules import Algebra, ByCases, Generalise, Specialise, give
 from symbolic.kernel.statements import negation
 from symbolic.kernel.theorem import relation
 from symbolic.present.page import Prose
+from symbolic.present.tidy import whole
 from symbolic.proof import Context, prove
 from symbolic.proof.derivation import Claim, Display, Names, Step
 from symbolic.proof.tools import Givens, algebra, chain, discharge, flipped
@@ -27,7 +28,6 @@ from symbolic.tactics.products import (
     power_of,
     rate_of,
     sign,
-    whole,
 )
 from symbolic.tactics.ranges import End, Span
 from symbolic.tactics.refusals import CannotDerive, Depends, Needs, NoMethod

@@ -8,7 +8,7 @@ from fractions import Fraction
 from functools import lru_cache
 
 from symbolic.kernel import Facts
-from symbolic.present.tidy import literal
+from symbolic.present.tidy import literal, whole
 from symbolic.terms.nodes import ONE, TWO, ZERO, Add, Call, E, Mul, Pow, Sym, Term, call, lift, rel
 
 Power = tuple[Term, Term]
@@ -50,12 +50,6 @@ def summands(term: Term) -> tuple[Term, ...]:
 
 def number(facts: Facts, term: Term) -> Fraction | None:
     return literal(facts.normal(term))
-
-
-def whole(term: Term) -> int | None:
-    """The value of a term that is written as an integer."""
-    value = literal(term)
-    return int(value) if value is not None and value.denominator == 1 else None
 
 
 def sign(facts: Facts, term: Term) -> int:

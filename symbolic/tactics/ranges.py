@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 
 from symbolic.kernel import Facts, Refusal
 from symbolic.kernel.statements import claims
+from symbolic.present.tidy import whole
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
 from symbolic.tactics.forms import MIRRORED, tidy
-from symbolic.tactics.products import is_call, linear, sign, whole
+from symbolic.tactics.products import is_call, linear, sign
 from symbolic.terms.nodes import (
     INFINITY,
     INTEGERS,

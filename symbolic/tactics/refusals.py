@@ -7,11 +7,12 @@ from typing import Any
 
 from symbolic.kernel import Facts, Refusal
 from symbolic.kernel.statements import claims
+from symbolic.present.tidy import whole
 from symbolic.proof.derivation import Step
 from symbolic.proof.tools import Givens
 from symbolic.syntax import plain
 from symbolic.tactics.forms import MIRRORED, expanded, negated, tidy
-from symbolic.tactics.products import Product, factored, sign, sum_of, summands, whole
+from symbolic.tactics.products import Product, factored, sign, sum_of, summands
 from symbolic.terms.nodes import ONE, And, Bind, Neg, Rel, Term, rel
 from symbolic.terms.outcomes import Explained
 

@@ -9,6 +9,7 @@ from symbolic.kernel.axioms import Linearity, Shift, Split
 from symbolic.lemmas import series as lemmas
 from symbolic.lemmas.sums import binomial_theorem
 from symbolic.present.page import Cite
+from symbolic.present.tidy import whole
 from symbolic.proof import Derivation
 from symbolic.proof.citing import axiom
 from symbolic.proof.tools import Givens, algebra, chain, inside, rewrite
@@ -24,7 +25,6 @@ from symbolic.tactics.products import (
     separated,
     sum_of,
     summands,
-    whole,
 )
 from symbolic.tactics.ranges import Span
 from symbolic.tactics.refusals import CannotDerive, NoMethod, named

@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from symbolic.kernel import Facts
+from symbolic.present.tidy import whole
 from symbolic.tactics.products import (
     factored,
     is_call,
@@ -14,7 +15,6 @@ from symbolic.tactics.products import (
     polynomial,
     product_of,
     separated,
-    whole,
 )
 from symbolic.terms.nodes import ONE, E, Sym, Term, rel
 
