@@ -66,6 +66,11 @@ def test_a_case_proves_nothing_about_the_next():
     assert statuses({"a.md": text})[-1][-1] == "refuted"
 
 
+def test_an_equation_that_is_solved_later_excuses_no_slip_in_a_derivative():
+    text = r"$$ D = \frac{d}{dx} (x - a)^2 = 3 (x - a) $$ Setting it to zero, $$ 2 x - 2 a = 0 $$"
+    assert statuses({"a.md": text})[1][-1] == "refuted"
+
+
 def test_a_bad_display_or_file_stops_no_other():
     files = {"a.tex": f"\\[ x = \\frac{{1 \\]\n\n\\[ ) = ( \\]\n\n\\[ {RIGHT} \\]"}
     assert [status for _, _, status in statuses(files, "gone.tex", "a.tex")][-2:] == [

@@ -13,7 +13,7 @@ from symbolic.checking.documents.context import Context, Fact
 from symbolic.checking.documents.definitions import Definition, head, named
 from symbolic.checking.documents.expanding import Form, forms
 from symbolic.checking.documents.probing import Givens, evaluable, holds, is_void, probe
-from symbolic.checking.documents.ranges import Ranges, away_from_edges
+from symbolic.checking.documents.ranges import Ranges, Stated, away_from_edges, with_equations
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.senses import Sense, senses
 from symbolic.checking.documents.slips import slip
@@ -48,7 +48,7 @@ class Attempt:
 
     @property
     def givens(self) -> Givens:
-        return (*self.ranges.firm, *self.assumed, *(fact.term for fact in self.facts))
+        return with_equations((*self.ranges.firm, *self.assumed), [f.term for f in self.facts])
 
     @property
     def is_complete(self) -> bool:
@@ -119,10 +119,13 @@ class Search:
         """A theorem is set against the end of its proof, and anything else against its past."""
         here = self.here
         for proof in reversed(here.proofs) if self.relation.is_first else ():
-            yield from (d for d in near if d.origin is proof)
+            yield from (
+                d for d in near if d.origin is proof and (d.value.free or not proof.is_case)
+            )
         for definition in near:
             assert (origin := definition.origin)
-            if origin.section == here.section and origin.order < here.order:
+            is_special = origin.is_case and not definition.value.free
+            if origin.section == here.section and origin.order < here.order and not is_special:
                 yield definition
 
     def _may_mean(self, name: Term, definition: Definition, is_lopsided: bool) -> bool:
@@ -137,8 +140,11 @@ class Search:
         quantities = (q for side in self.relation.sides if (q := named(side)))
         if not name.children and any(name in quantity.walk() for quantity in quantities):
             return False  # what is said of f(x) is said of every x
-        if not is_lopsided and definition.is_instance and origin.display != here.display:
-            return False  # with N = 0, much that is wrong would hold
+        if origin.display != here.display:  # with N = 0, much that is wrong would hold
+            if definition.is_instance and (not is_lopsided or self.relation.is_naming):
+                return False
+            if origin.is_case and not definition.value.free:
+                return False
         # A later x = ... is more often the solution of an equation than the meaning of x.
         return is_lopsided or origin.order < here.order or not is_plain
 
@@ -199,6 +205,11 @@ class Search:
             origin, (left, right) = fact.origin, fact.term.children
             is_recent = origin.section == here.section and 0 < here.order - origin.order <= 3
             is_assumed = here.assumes(origin) and not origin.is_displayed
+            is_ahead = (
+                origin.is_displayed and origin.order > here.order and not here.is_glossed_by(origin)
+            )
+            if is_ahead and self.relation.is_identity:
+                continue
             is_new = not is_assumed and {left, right} != set(self.relation.sides)
             if (
                 is_new
@@ -228,8 +239,16 @@ class Search:
             for fact in chosen
             if isinstance(fact.term, Rel)
         )
+        # A theorem about every other point excludes the very root that its proof solves for.
+        firm = tuple(given for given in attempt.ranges.firm if getattr(given, "op", "") != "!=")
+        if not self.relation.is_identity:
+            attempt = replace(attempt, ranges=Ranges(attempt.claim, Stated(firm)))
         for assumed in dict.fromkeys([attempt.assumed, attempt.ranges.needs]):
-            yield (other := self.looked(replace(attempt, assumed=assumed, facts=facts)))
+            other = self.looked(replace(attempt, assumed=assumed, facts=facts))
+            if holds(other.finding) and (
+                not self.relation.is_identity or holds(self.inside(other))
+            ):
+                yield other
             if not is_void(other.finding):
                 return
 

@@ -148,13 +148,12 @@ class _Trial:
     def _circular(self, attempt: Attempt) -> Outcome | None:
         """An equation is not borne out by its own solution, nor a proof by its theorem."""
         relation, here = self.relation, self.relation.statement
-        is_identity = relation.is_step and all(side.free for side in relation.sides)
         for origin in attempt.origins:
             if here in origin.proofs and relation.is_naming and relation.is_first:
                 return _DEFINITION
             is_later = origin.order > here.order and origin.section == here.section
             if is_later and not (
-                is_identity or origin in here.proofs or here.is_glossed_by(origin)
+                relation.is_identity or origin in here.proofs or here.is_glossed_by(origin)
             ):
                 return unchecked(Why.CONDITION, "It is an equation that is solved below.")
         return None

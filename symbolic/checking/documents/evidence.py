@@ -14,7 +14,7 @@ from symbolic.checking.documents.context import Context
 from symbolic.checking.documents.definitions import Definition, head, is_name, named
 from symbolic.checking.documents.notation import SIZE, UNSTATED
 from symbolic.checking.documents.probing import fails, holds, probe
-from symbolic.checking.documents.ranges import bounded
+from symbolic.checking.documents.ranges import bounded, is_only_index
 from symbolic.checking.documents.report import Outcome, Why, unchecked
 from symbolic.checking.documents.roles import Relation
 from symbolic.checking.documents.statements import Statement
@@ -131,7 +131,7 @@ class Evidence:
             for binder in attempt.claim.walk()
             if isinstance(binder, Bind)
             for part in binder.body.walk()
-            if isinstance(part, Apply) and binder.variable.name in part.free
+            if isinstance(part, Apply) and not is_only_index(binder.variable, part)
         ]
         unknown += (x for side in attempt.form.lopsided for x in sorted(side) if x.children)
         return depends_on(unknown) if unknown else None

@@ -35,6 +35,7 @@ _AMBIGUOUS = re.compile(
     r"""\\int.*(?<![\\a-zA-Z]{2})d\}?[ ]?\\?[a-zA-Z]+\^  # d x^2
     | (?<![\^_\d.])\d+[ ]?\\[dt]?frac(?:\{\d+\}|\d){2}  # a mixed number
     | \\(?:sum|prod)_\{\w[ ]?(?:\\neq?|<|>)[ ]?\w\}(?!\^)  # over one index, or over pairs
+    | (?<![\w}'])\([a-z]\)\^  # a rising factorial
     | \\exp[ ]?-""",
     re.VERBOSE,
 )

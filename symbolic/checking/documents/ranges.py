@@ -98,7 +98,7 @@ def needs(term: Term) -> Iterator[Term]:
             for need in needs(body):
                 if variable.name not in need.free:
                     yield need
-                elif isinstance(domain, Range) and _is_only_index(variable, need):
+                elif isinstance(domain, Range) and is_only_index(variable, need):
                     yield Bind("all", variable, domain, need)
             return
         case Cases():
@@ -118,8 +118,8 @@ def _is_whole(term: Term, whole: frozenset[str]) -> bool:
     return _is_whole_number(term) or (isinstance(term, Sym | Index) and term.free <= whole)
 
 
-def _is_only_index(k: Sym, term: Term) -> bool:
-    return isinstance(term, Index) or term != k and all(_is_only_index(k, c) for c in term.children)
+def is_only_index(k: Sym, term: Term) -> bool:
+    return isinstance(term, Index) or term != k and all(is_only_index(k, c) for c in term.children)
 
 
 def _positive(term: Term) -> Iterator[Term]:
@@ -270,6 +270,7 @@ class Ranges:
                 ranges += (_throughout(Member(use, domain), letters) for domain in values)
         positive = {name for need in self.needs if _is_sign(need) for name in need.free}
         positive |= bounded(n for n in self.needs if isinstance(peeled(n)[1], Member))
+        positive |= bounded(self.firm)
         for stated in ranges:
             if positive.isdisjoint(bounded([stated])):
                 yield (*self._positive((stated,))[1:], stated)
@@ -318,6 +319,20 @@ def _throughout(claim: Term, indices: list[Sym]) -> Term:
     for k in indices:
         claim = Bind("all", k, INTEGERS, claim)
     return claim
+
+
+def with_equations(ranges: Givens, equations: list[Term]) -> Givens:
+    """A vector with a given total has only the components that are summed."""
+    shapes = Scope().including(*equations).vectors
+
+    def limited(given: Term) -> Term:
+        if isinstance(given, Bind) and given.domain == INTEGERS:
+            for name in sorted(given.free & shapes.keys()):
+                if len(shape := shapes[name]) == 1 and shape[0]:
+                    return Bind(given.op, given.variable, shape[0], given.body)
+        return given
+
+    return (*map(limited, ranges), *equations)
 
 
 def _whole_symbols(claim: Rel, givens: Givens) -> frozenset[str]:

@@ -108,6 +108,11 @@ class Relation:
         return True
 
     @property
+    def is_identity(self) -> bool:
+        """A step that does not end in a number, as an equation to be solved would."""
+        return self.is_step and all(side.free for side in self.sides)
+
+    @property
     def is_demanded(self) -> bool:
         said = (self.statement.lead, self.statement.remarks)
         return self.sign.relation == "!" or any(map(_DEMANDS.search, said))

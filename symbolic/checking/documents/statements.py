@@ -23,7 +23,8 @@ _TEXT = re.compile(r"\\(?:text\w*|mbox)\{([^{}]*)\}")
 _GLOSS = re.compile(r"\W*(where|with|for|here|in which|if|provided|when)\b")
 _PROOF = re.compile(r"\b(proof|derivation|solution) ?[.:]")
 _INTRODUCTION = re.compile(r"\b(where|let|defin|consider|suppos|assum|denot|with\b|if\b)")
-_ASSUMPTION = re.compile(r"\W*(let|suppose|assume)\b")
+_ASSUMPTION = re.compile(r"\b(let|suppose( that)?|assume( that)?)( \$|$)")
+_CASE = re.compile(r"\b(if|when|for|case) \$")
 _CONSEQUENCE = re.compile(
     r"\W*(and |or )?(so|hence|thus|therefore|which (gives|yields|means)|giving|that is|i \. e"
     r"|equivalently|rearranging|solving)\b(\W+\w+){0,5}\W*"
@@ -72,6 +73,10 @@ class Statement:
         return " ".join(_TEXT.findall(spell(self.passage.tokens))).lower()
 
     @property
+    def is_case(self) -> bool:
+        return bool(_CASE.search(self.lead))
+
+    @property
     def follows_arrow(self) -> bool:
         is_first_row = self.above is not None and self.above.display != self.display
         return self.chain.lead in ARROWS or is_first_row
@@ -106,7 +111,7 @@ class Statement:
         is_near = (
             0 < self.display - other.display <= LONGEST_PROOF and self.section == other.section
         )
-        is_assumed = is_near and not other.is_displayed and bool(_ASSUMPTION.match(other.lead))
+        is_assumed = is_near and not other.is_displayed and bool(_ASSUMPTION.search(other.lead))
         return is_assumed or self.is_led_by(other) or self.is_glossed_by(other)
 
 
