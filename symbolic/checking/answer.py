@@ -1,16 +1,17 @@
 """An answer, apart from what students write around it: a label, a condition, a "where"."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
+from symbolic.checking.customs import sample_means
 from symbolic.checking.question import Formula, as_term
 from symbolic.syntax import Scope, Unreadable, read_givens, split_label
 from symbolic.syntax.reading import Source, top_level, trimmed
-from symbolic.terms.binding import fresh, substitute
-from symbolic.terms.nodes import ONE, And, Bind, Index, Range, Rel, Sym, Term, Tuple
+from symbolic.terms.binding import substitute
+from symbolic.terms.nodes import And, Rel, Sym, Term, Tuple
 
 CONSTANTS = frozenset(["const", "constant"])
 _OPENINGS = ("for", "if", "where", "when", "with", "provided")
@@ -40,17 +41,6 @@ def read_answer(formula: Formula, scope: Scope) -> Answer:
 
 def allowing_constants(scope: Scope) -> Scope:
     return replace(scope, symbols=scope.symbols | CONSTANTS)
-
-
-def sample_means(scope: Scope, stated: Collection[str]) -> dict[str, Term]:
-    """What xbar stands for, where x is a vector and nothing else says."""
-    means: dict[str, Term] = {}
-    for name, shape in scope.vectors.items():
-        match shape:
-            case (Range(low, Sym() as size) as span,) if low == ONE:
-                n = fresh("n", scope.symbols)
-                means[name + "bar"] = Bind("sum", n, span, Index(Sym(name), (n,))) / size
-    return {name: mean for name, mean in means.items() if name not in stated}
 
 
 def _with_remark(text: str, scope: Scope) -> Answer | None:

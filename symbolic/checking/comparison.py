@@ -7,9 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from symbolic.checking import distributions
 from symbolic.checking.deciding import allowance, decide
-from symbolic.checking.distributions import is_distribution
 from symbolic.checking.judging import ORDER, best, judge
 from symbolic.checking.proofs import Givens
 from symbolic.checking.proportion import label_variables, likely_variables
@@ -17,7 +15,9 @@ from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import RIGHT, Verdict, undecided
 from symbolic.numeric import Finding
 from symbolic.syntax import Scope, is_statement, plain
+from symbolic.terms import distributions
 from symbolic.terms.densities import DENSITIES
+from symbolic.terms.distributions import is_distribution
 from symbolic.terms.nodes import And, Apply, Call, Index, Member, Rel, Sym, Term, Tuple
 from symbolic.terms.outcomes import Status
 

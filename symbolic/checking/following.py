@@ -1,25 +1,27 @@
 """Following a working: which signs define a name, set up an equation, or make a claim."""
 
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbolic.checking.deciding import SECONDS, is_opaque
 from symbolic.checking.identities import Identities
-from symbolic.checking.names import Names
+from symbolic.checking.judging import judge
+from symbolic.checking.names import LIKELIHOODS, Names, head_of
 from symbolic.checking.proofs import Givens
-from symbolic.checking.solving import Equations, subject
+from symbolic.checking.solving import Equations, subject, works_out
 from symbolic.checking.verdict import Verdict, undecided, unreadable
-from symbolic.numeric import witness
+from symbolic.numeric import Budget, witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.numeric.compiler import SIGNS
 from symbolic.numeric.sampling import space_of
 from symbolic.syntax import Chain, Sign, Unreadable, is_statement, symbol_name
-from symbolic.terms.nodes import And, Apply, Index, Or, Rel, Sym, Term
+from symbolic.terms.nodes import And, Apply, Bind, Call, Index, Mul, Or, Rel, Sym, Term
 from symbolic.terms.outcomes import BadInput, Status
 
 DEFINITION, SET_UP, STEP = "a definition", "an equation to solve", "from the last equation"
+CONDITIONAL = re.compile(r"\||\\mid|∣")
+LET = re.compile(r"\b(let|define|put|substitut\w+)\W*$", re.IGNORECASE)
 WORDS = re.compile(r"(\\text\w*\{|[^\W\d_]|[\s.,:;'&}-]|\\\\)*")
 
 
@@ -55,20 +57,36 @@ def _unread(chain: Chain, i: int) -> Verdict:
     return unreadable(error or BadInput("What comes before this sign cannot be read."))
 
 
+def _applications(term: Term) -> Iterator[Apply]:
+    return (part for part in term.walk() if isinstance(part, Apply))
+
+
+def _has_differential(term: Term) -> bool:
+    return any(isinstance(part, Mul) and Sym("d") in part.children[:-1] for part in term.walk())
+
+
+def _as_written(chain: Chain) -> Term | None:
+    """Its first link, with no name written out."""
+    left, right, op = chain.members[0].term, chain.members[1].term, chain.signs[0].op
+    return Rel(op, left, right) if left and right and op in SIGNS else None
+
+
 class Follower:
     def __init__(
         self, text: str, givens: Givens, names: Names, variables: Sequence[str], seconds: float
     ) -> None:
         self.text, self.givens, self.names = text, givens, names
         self.variables = tuple(map(symbol_name, variables))
-        self.deadline = time.monotonic() + seconds
+        self.clock = Budget(0, seconds)
         self.equations = Equations(givens, self._seconds)
         self.mentioned = And(givens).free
+        self.shapes = Names()  # the names that are known only up to a factor
+        self.slip: Term | None = None  # the last line as written, if it is or rests on a wrong one
         self.judged: list[Judged] = []
         self.unused: dict[int, Verdict] = {}  # set-ups that no step has used, judged as identities
 
     def _seconds(self) -> float:
-        return max(0, min(SECONDS, self.deadline - time.monotonic()))
+        return max(0, min(SECONDS, self.clock.seconds))
 
     def problem(self, chains: Sequence[Chain]) -> Verdict | None:
         """The first text that belongs to no link and is no remark."""
@@ -114,9 +132,14 @@ class Follower:
 
     def _follow(self, chain: Chain, later: Sequence[Chain]) -> None:
         label = self._label(chain)
+        start = chain.members[0].start
+        is_renamed = label in self.names.values and LET.search(self.text, max(0, start - 20), start)
+        if label and is_renamed:
+            del self.names.values[label]
         terms = [piece.term and self.names.written_out(piece.term) for piece in chain.members]
-        if label and self.equations.known and terms[-1]:
-            terms[0] = self.equations.unknown(label, terms[-1], chain) or terms[0]
+        if label and terms[-1] and (unknown := self.equations.unknown(label, terms[-1], chain)):
+            terms[0] = unknown
+            self.names.define(subject(label), subject(unknown))
         defines = label is not None and terms[0] == label and self._is_new(label, terms[1])
         condition = chain.condition and chain.condition.term
         givens = (*self.givens, condition) if condition and is_statement(condition) else self.givens
@@ -124,18 +147,52 @@ class Follower:
         for i, sign in enumerate(chain.signs):
             left, right = terms[i : i + 2]
             if left is None or right is None:
-                self.judged.append(("", _unread(chain, i)))
+                judged = "", _unread(chain, i)
+            elif not i and (verdict := self._by_shape(chain, left, right, identities)):
+                judged = "", verdict
             elif not i and defines and sign.op in ("=", "propto", "sim", "approx"):
-                self.judged.append((DEFINITION, Verdict(Status.PROVED, "A definition.")))
+                judged = self._definition(left)
             elif self._names_the_end(right, sign.op) and i == len(chain.signs) - 1:
-                self.judged.append((DEFINITION, Verdict(Status.PROVED, "A definition.")))
+                judged = self._definition(right)
                 self.names.define(right, left)
             else:
-                self.judged.append(
-                    self._claim(chain, i, Rel(sign.op, left, right), identities, later)
-                )
+                if sign.op == "propto":
+                    left, right = map(self.shapes.written_out, (left, right))
+                judged = self._claim(chain, i, Rel(sign.op, left, right), identities, later)
+            self.judged.append(judged)
+            identities.is_scaled |= sign.op == "propto"
         self.mentioned |= And(tuple(filter(None, terms))).free
         self._remember(chain, terms, label, self.judged[start:], later)
+        role, verdict = self.judged[start]
+        is_astray = verdict.status is Status.REFUTED or role == STEP and self.slip
+        self.slip = _as_written(chain) if is_astray and not self.equations.known else None
+
+    def _definition(self, label: Term) -> Judged:
+        name = head_of(label)
+        if name.replace("'", "") in LIKELIHOODS & set(map(head_of, self.names.values)) - {name}:
+            return "", undecided("Nothing says by which symbol this is differentiated.")
+        return DEFINITION, Verdict(Status.PROVED, "A definition.")
+
+    def _by_shape(
+        self, chain: Chain, left: Term, right: Term, identities: Identities
+    ) -> Verdict | None:
+        """The first link of a chain about a name that is known up to a factor, or its logarithm."""
+        op, piece = chain.signs[0].op, chain.members[0]
+        if op == "sim" and CONDITIONAL.search(self.text, piece.start, piece.end):  # mu | D ~ ...
+            laws = (x for x in self.shapes.values if isinstance(x, Apply) and x.conditions)
+            left = identities.label = {x.args: x for x in laws}.get((left,), left)
+        if op not in ("=", "propto", "sim") or (shape := self.shapes.written_out(left)) == left:
+            return None
+        match left:
+            case Sym() | Apply() if head_of(left) in map(head_of, self.shapes.values):
+                op = "propto"
+            case Call("ln"):
+                op = "plus_constant"
+            case Bind("derivative", _, _, Call("ln")):
+                op = "="
+            case _:
+                return None
+        return identities.judge(shape, op, right, self._seconds())
 
     def _label(self, chain: Chain) -> Term | None:
         """Its leading name, which may be a new symbol dressed as s^2, ln L or 1/sigma_N^2."""
@@ -153,17 +210,33 @@ class Follower:
         verdict = identities.judge(statement.left, op, statement.right, self._seconds())
         if verdict.correct or op not in SIGNS:
             return "", verdict
+        if _has_differential(statement) and "d" not in And(givens).free:
+            return "", undecided("A line about differentials, such as du, is not checked.")
         if self.equations.sets_up(chain, i, statement, later) and (
             self._has_slipped or is_estimated(statement) or witness((*givens, statement))
         ):
             self.unused[len(self.judged)] = verdict
             return SET_UP, Verdict(Status.PROVED, "An equation to solve.")
+        if self._may_be_unfinished(chain, statement, later) and witness((*givens, statement)):
+            return SET_UP, undecided("It is no identity, and no later line solves it.")
         if self.equations.known:
             step = self.equations.step(statement, givens, chain)
-            if not i or step.correct:
+            if step.correct or not (i or works_out(statement)):
                 self.unused.clear()
                 return STEP, step
+        elif not i and self.slip and (line := _as_written(chain)):
+            step = judge(self.slip, "implies", line, givens, seconds=self._seconds())
+            if step.correct:
+                return STEP, step
+        if self.shapes.written_out(statement) != statement:
+            return "", undecided("It uses a name that is known only up to a factor.")
         return "", verdict
+
+    def _may_be_unfinished(self, chain: Chain, statement: Rel, later: Sequence[Chain]) -> bool:
+        """A first equation that is rearranged, and left so, may be a slip or a task half done."""
+        is_rearranged = later and later[0].connective and not later[0].members[0].is_label
+        is_first = not (self.equations.known or self.slip) and len(chain.signs) == 1
+        return bool(is_rearranged and is_first and statement.free) and not works_out(statement)
 
     @property
     def _has_slipped(self) -> bool:
@@ -183,6 +256,9 @@ class Follower:
         if None in terms[-2:] or first is None or last is None:
             return
         equals = all(sign.op == "=" for sign in chain.signs)
+        is_shape = not equals and {sign.op for sign in chain.signs} <= {"=", "propto"}
+        if label and is_shape and not any(map(is_opaque, _applications(last))):
+            self.shapes.define(label, last)
         is_declared = isinstance(label, Sym) and label.name in And(self.givens).free
         is_named = roles[0] == DEFINITION or label in self.names.values
         if label and is_named and equals and not is_declared and roles[0] not in (SET_UP, STEP):
@@ -194,6 +270,8 @@ class Follower:
                 self.equations.assume(Rel("=", first, last), first.free)
             return
         is_wrong = any(verdict.status is Status.REFUTED for _, verdict in judged)
+        if is_wrong and equals and not places and (written := chain.members[0].term) != first:
+            self.names.define(written or first, last)  # ln L, worked out wrongly from L
         if not places and is_wrong and later and later[0].connective:
             places = [0]
         if places and (left := terms[i := places[0]]) and (right := terms[i + 1]):

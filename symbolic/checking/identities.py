@@ -3,16 +3,18 @@
 import re
 from collections.abc import Sequence
 
-from symbolic.checking import distributions
 from symbolic.checking.answer import CONSTANTS
-from symbolic.checking.distributions import is_distribution
 from symbolic.checking.judging import best, judge
 from symbolic.checking.proofs import Givens
 from symbolic.checking.proportion import label_variables, likely_variables
-from symbolic.checking.verdict import Verdict
+from symbolic.checking.verdict import Verdict, undecided
+from symbolic.terms import distributions
 from symbolic.terms.binding import substitute
-from symbolic.terms.nodes import ZERO, Add, And, Sym, Term, Tuple
+from symbolic.terms.distributions import is_distribution
+from symbolic.terms.nodes import ZERO, Add, And, Bind, Call, Sym, Term, Tuple
+from symbolic.terms.outcomes import Status
 
+ADDED = "The two differ by an added constant, and not by a factor."
 _CAPITAL_C = re.compile(r"C(_\d+|'*)")
 
 
@@ -22,6 +24,7 @@ class Identities:
     def __init__(self, givens: Givens, label: Term | None, variables: Sequence[str]) -> None:
         self.givens, self.label = givens, label
         self.choices = [variables] if variables else []
+        self.is_scaled = False  # a ∝ has come before, so a distribution is named by its shape
 
     def judge(self, left: Term, op: str, right: Term, seconds: float) -> Verdict:
         givens = self.givens
@@ -32,7 +35,10 @@ class Identities:
                 op, left, right = "=", *map(distributions.parameters, (left, right))
         elif is_distribution(right):
             names = self._choices(left)[0] or likely_variables(left, givens)
-            right = distributions.at(right, Sym(names[0])) if len(names) == 1 else right
+            if len(names) == 1:
+                right = distributions.at(right, Sym(names[0]))
+                if op == "sim" or op == "=" and self.is_scaled:
+                    op, self.choices = "propto", [names]
         if op not in ("propto", "plus_constant"):
             return judge(left, op, right, givens, seconds=seconds)
         choices = self._choices(left)
@@ -40,10 +46,21 @@ class Identities:
         verdicts = [judge(left, op, right, givens, variables=x, seconds=seconds) for x in choices]
         fitting = [x for x, verdict in zip(choices, verdicts, strict=True) if x and verdict.correct]
         self.choices = fitting or self.choices
-        return best(verdicts)
+        verdict = best(verdicts)
+        if op == "propto" and verdict.status is Status.REFUTED and _is_logarithmic(left):
+            shifted = self.judge(left, "plus_constant", right, seconds)
+            return undecided(ADDED) if shifted.correct else verdict
+        return verdict
 
     def _choices(self, term: Term) -> list[Sequence[str]]:
         return self.choices or label_variables(self.label, term, self.givens)
+
+
+def _is_logarithmic(term: Term) -> bool:
+    """In a log-likelihood, ∝ is often written for equality up to an added constant."""
+    return isinstance(term, Add | Bind) and any(
+        isinstance(part, Call) and part.name == "ln" for part in term.walk()
+    )
 
 
 def _constants(left: Term, right: Term, givens: Givens) -> list[str]:

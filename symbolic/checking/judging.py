@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from flint import arb
 
+from symbolic.checking.customs import implied, other_readings, with_dependence
 from symbolic.checking.deciding import SECONDS, allowance, decide
 from symbolic.checking.proofs import Givens, worked_out
 from symbolic.checking.proportion import CONSTANT, FACTOR, up_to
-from symbolic.checking.question import implied_ranges
 from symbolic.checking.reports import symbol
 from symbolic.checking.rounding import is_rounded
 from symbolic.checking.verdict import RIGHT, Verdict
@@ -51,12 +51,23 @@ def judge(
     a hint edits the right, and the right must be defined where the left is. `names` are what
     the message calls the two.
     """
-    givens, budget = tuple(givens), allowance(seconds)
-    givens += implied_ranges(Tuple((left, right)), givens)
+    givens, variables, budget = tuple(givens), tuple(variables), allowance(seconds)
+
+    def verdict_on(sides: Term, givens: Givens) -> Verdict:
+        ours, theirs = sides.children
+        if isinstance(ours, Tuple) or isinstance(theirs, Tuple):
+            return _several(ours, relation, theirs, givens, budget, names)
+        return _single(ours, relation, theirs, givens, variables, budget, names)
+
     try:
-        if isinstance(left, Tuple) or isinstance(right, Tuple):
-            return _several(left, relation, right, givens, budget, names)
-        return _single(left, relation, right, givens, variables, budget, names)
+        sides, givens = Tuple((left, right)), givens + implied(left, right, givens)
+        verdict = verdict_on(with_dependence(sides, givens), givens)
+        if verdict.status is Status.REFUTED and verdict.finding:
+            for words, meant, assumed in other_readings(sides, givens, verdict.finding):
+                if verdict_on(meant, assumed).correct:
+                    reason = f"it holds if {words}, and nothing says whether that is meant"
+                    return _verdict(Finding(Status.UNDECIDED, reason=reason), relation, right)
+        return replace(verdict, term=right)
     except RecursionError:
         return _verdict(Finding(Status.UNDECIDED), relation, right, "It is nested too deeply.")
 

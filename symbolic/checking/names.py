@@ -1,8 +1,14 @@
 """The names that a working defines, such as E[x] or L(mu), written out where it uses them."""
 
+import re
+
 from symbolic.checking.deciding import is_opaque
+from symbolic.numeric.plan import roles
 from symbolic.terms.binding import substitute
 from symbolic.terms.nodes import Apply, At, Bind, Index, Sym, Term, derivative
+
+LIKELIHOODS = frozenset(["L", "ell"])  # a prime on any other bare name makes a new one, as in a'
+ORDER = re.compile(r"\^\(([1-4])\)")  # of the derivative in M^(2)
 
 
 def _is_mere_dependence(term: Apply, label: Term) -> bool:
@@ -20,11 +26,18 @@ def _is_mere_dependence(term: Apply, label: Term) -> bool:
     )
 
 
+def head_of(term: Term) -> str:
+    """The L of L, or of L(mu)."""
+    head = term.function if isinstance(term, Apply) else term
+    return head.name if isinstance(head, Sym) else ""
+
+
 class Names:
     def __init__(self, values: dict[Term, Term] | None = None) -> None:
         self.values = values or {}
 
     def define(self, label: Term, value: Term) -> None:
+        self.values.pop(label, None)  # the latest is looked at first
         self.values[label] = value
 
     def written_out(self, term: Term) -> Term:
@@ -33,12 +46,16 @@ class Names:
             return term
         if term in self.values:
             return self.values[term]
-        for label, value in self.values.items():
+        for label, value in reversed(self.values.items()):
+            if slope := self._slope(label, value, term):
+                return slope
             if isinstance(term, Apply) and _is_mere_dependence(term, label):
                 return value
             if isinstance(label, Apply | Index) and (found := self._instance(label, value, term)):
                 return found
         if isinstance(term, Bind):
+            if term.op == "derivative" and (body := self._quantity(term.body)):
+                return Bind(term.op, term.variable, term.domain, body)
             if term.variable in self.values:
                 return term
             return Bind(
@@ -46,22 +63,38 @@ class Names:
             )
         return term if isinstance(term, Apply) and is_opaque(term) else term.map(self.written_out)
 
-    def _slope(self, label: Apply, value: Term, term: Term) -> Term | None:
-        """M''(0), where M(t) is defined."""
-        match label, term:
-            case Apply(Sym(name), (Sym() as t,), ()), Apply(Sym(primed), (point,), ()):
-                if primed != name == primed.rstrip("'"):
-                    for _ in range(len(primed) - len(name) - 1):
-                        value = derivative(value, t)
-                    return Bind("derivative", t, At(self.written_out(point)), value)
+    def _quantity(self, term: Term) -> Term | None:
+        """The H of dH/dmu is H[x], if no other H is defined."""
+        if not isinstance(term, Apply) or term.conditions or term in self.values:
+            return None
+        alike = [x for x in self.values if isinstance(x, Apply) and x.function == term.function]
+        return self.values[alike[0]] if len(alike) == 1 and is_opaque(alike[0]) else None
+
+    def _slope(self, label: Term, value: Term, term: Term) -> Term | None:
+        """M''(0), L'(mu) or L', where M(t), L(mu; x) or L is defined."""
+        name, primed = head_of(label), head_of(term)
+        if order := ORDER.search(primed):
+            primed = ORDER.sub("'" * int(order[1]), primed)
+        if not name or primed == name or primed.replace("'", "") != name:
+            return None
+        ours, theirs = (x.args[:1] if isinstance(x, Apply) else () for x in (label, term))
+        if name in LIKELIHOODS and not (ours or theirs):
+            used = roles([value])
+            ours = tuple(map(Sym, value.free - used.vectors - used.sizes))
+        match ours or theirs, theirs or ours:
+            case (Sym() as t,), (point,) if t.name in value.free:
+                for _ in range(primed.count("'") - 1):
+                    value = derivative(value, t)
+                return Bind("derivative", t, At(self.written_out(point)), value)
         return None
 
     def _instance(self, label: Apply | Index, value: Term, term: Term) -> Term | None:
         head, *slots = label.children
-        if isinstance(label, Apply) and is_opaque(label):
-            return None
-        if isinstance(label, Apply) and (slope := self._slope(label, value, term)):
-            return slope
+        if isinstance(label, Apply):
+            is_formula = all(isinstance(x, Sym) and x.name in value.free for x in slots)
+            # From p(x) one knows p(1), but p(mu) is another function.
+            if is_opaque(label) and not (is_formula and term.free <= head.free and term.children):
+                return None
         if term == head and isinstance(label, Apply):
             return value
         if (

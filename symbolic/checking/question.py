@@ -12,7 +12,7 @@ from symbolic.kernel import Facts
 from symbolic.numeric import evaluate, examine, spelled, witness
 from symbolic.numeric.compiler import stated_total
 from symbolic.syntax import Scope, is_statement, plain, read_givens
-from symbolic.terms.nodes import INTEGERS, ONE, ZERO, And, Index, Member, Num, Rel, Sym, Term, lift
+from symbolic.terms.nodes import INTEGERS, ONE, ZERO, Member, Num, Rel, Sym, Term, lift
 from symbolic.terms.outcomes import BadInput, Status
 
 Formula = Any  # text, a term, a number or a SymPy expression
@@ -47,22 +47,6 @@ def _assumptions(formula: Formula) -> Iterator[Term]:
             yield from [Member(x, INTEGERS)] * bool(symbol.is_integer)
             signs = (op for name, op in _SIGNS.items() if getattr(symbol, f"is_{name}"))
             yield from (Rel(op, x, ZERO) for op in islice(signs, 1))
-
-
-def implied_ranges(term: Term, givens: Givens) -> Givens:
-    """An index about which nothing is given, such as the j of alpha_j, lies in its vector."""
-    unstated = term.free - And(givens).free if "Index(" in term.key else frozenset()
-    uses = [part for part in term.walk() if isinstance(part, Index)] if unstated else []
-    shapes = Scope().including(*givens, term).vectors if uses else {}
-    ranges = {
-        index: span
-        for use in reversed(uses)
-        for index, span in zip(
-            use.indices, shapes.get(min(use.base.free, default=""), ()), strict=False
-        )
-        if isinstance(index, Sym) and span and index.name in unstated - span.free
-    }
-    return tuple(Member(index, ranges[index]) for index in sorted(ranges))
 
 
 def require_probabilities(key: Term) -> None:

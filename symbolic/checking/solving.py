@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from symbolic.checking.judging import judge
 from symbolic.checking.proofs import Givens
 from symbolic.checking.verdict import Verdict
+from symbolic.numeric.comparing import is_estimated
 from symbolic.numeric.sampling import space_of
 from symbolic.syntax import Chain
 from symbolic.terms import binding
@@ -56,20 +57,27 @@ class Equations:
         has_number = not (statement.left.free and statement.right.free)
         if not (statement.free and later and (is_whole or at_an_end and has_number)):
             return False
+        if works_out(statement):
+            return False
         varied = _varied(chain) - self.varied if ZERO in statement.children else set()
         if varied and not chain.connective:
             self.varied |= varied
             return True
         goes_on = self.known and not statement.free.isdisjoint(self.subjects)
-        if goes_on and (self.has_stepped or chain.connective or not self._widens(statement)):
+        if goes_on and (self.has_stepped or chain.connective or not self._widens(statement, later)):
             return False
-        return bool(later[0].connective) or _is_solved_in(later, statement)
+        return bool(later[0].connective) and has_number or _is_solved_in(later, statement)
 
-    def _widens(self, statement: Rel) -> bool:
-        """Whether it brings in a further unknown of the question, as the second of a pair does."""
+    def _widens(self, statement: Rel, later: Sequence[Chain]) -> bool:
+        """Whether it is the second of a pair.
+
+        Then it brings in a further symbol of the question, or the last line draws on both.
+        """
         plan = space_of(self.givens, [statement, *self.known]).plan
         new = plan.ancestors(statement.free) - plan.ancestors(self.free) - plan.solved
-        return bool(new & And(self.givens).free) and statement.op == "="
+        end = And(tuple(piece.term for piece in later[-1].members if piece.term)).free
+        is_joined = end & new and end & self.free - statement.free
+        return bool(new & And(self.givens).free or is_joined) and statement.op == "="
 
     def step(self, statement: Term, givens: Givens, chain: Chain) -> Verdict:
         """It follows from the last equation, or else from all of them, at every index."""
@@ -90,7 +98,8 @@ class Equations:
     def unknown(self, label: Term, value: Term, chain: Chain) -> Term | None:
         """The symbol being solved for, if the label is a decorated name for it: mu_ML for mu."""
         head = _head(label)
-        if not isinstance(head, Sym) or head.name in self.free | And(self.givens).free:
+        taken = self.free | And(self.givens).free
+        if not (self.known and isinstance(head, Sym)) or head.name in taken:
             return None
         plan = space_of(self.givens, self.known[-1:]).plan
         others = sorted(self.free - value.free, key=lambda name: (-len(name), name))
@@ -117,6 +126,13 @@ def _head(term: Term) -> Term:
     return term.base if isinstance(term, Index) else term
 
 
+def works_out(statement: Rel) -> bool:
+    """A derivative, integral or series, and a formula in its symbols, are meant as an identity."""
+    left, right = statement.left, statement.right
+    is_operation = isinstance(left, Bind) and is_estimated(left)
+    return is_operation and not is_estimated(right) and bool(left.free & right.free)
+
+
 def _varied(chain: Chain) -> set[Term]:
     parts = (part for member in chain.members if member.term for part in member.term.walk())
     return {
@@ -127,7 +143,8 @@ def _varied(chain: Chain) -> set[Term]:
 
 
 def _is_solved_in(later: Sequence[Chain], statement: Rel) -> bool:
-    terms = (x.term for c in later for x in (c.members[0], c.members[-1]) if x.term)
+    pieces = (c.members[:1] if c.members[0].is_label else c.members for c in later)
+    terms = (x.term for members in pieces for x in (members[0], members[-1]) if x.term)
     ends = (_head(x.parts[0].children[0] if isinstance(x, Or) else x) for x in terms)
     return any(isinstance(x, Sym) and x.name.startswith(tuple(statement.free)) for x in ends)
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from symbolic.checking.answer import allowing_constants, sample_means
+from symbolic.checking.answer import allowing_constants
+from symbolic.checking.customs import sample_means
 from symbolic.checking.following import STEP, Follower, Link
 from symbolic.checking.judging import worst
 from symbolic.checking.names import Names

@@ -64,7 +64,8 @@ def roles(terms: Iterable[Term]) -> Roles:
                 sizes.update(
                     free & (domain.free if isinstance(domain, Range | Counts) else high.free)
                 )
-                counters.update(free & high.free if is_linear_in_all(high) else ())
+                for end in domain.children if isinstance(domain, Range) else [high]:
+                    counters.update(free & end.free if is_linear_in_all(end) else ())
         if isinstance(term, Bind):
             visit(term.domain, free)
             if term.op == "derivative" and term.domain == At(term.variable):
@@ -130,6 +131,11 @@ class Total:
     binder: Bind
     residual: Term
 
+    @property
+    def is_table(self) -> bool:
+        """Whether further sums stand inside the binder, over the other indices."""
+        return not self.use.free <= self.binder.body.free
+
 
 def _rule(claim: Term, name: str) -> Rule | None:
     domains, body = peeled(claim)
@@ -155,6 +161,7 @@ def _total(claim: Term, name: str) -> Total | None:
             use, *others = uses(part.body, name)
             outside = replace(residual, part, HOLE)
             fits = part.variable in use.children and not others and name not in outside.free
+            fits &= not domains or use.free <= part.body.free
             if fits and is_linear(outside, "?") and is_linear(replace(part.body, use, HOLE), "?"):
                 return Total(domains, use, part, residual)
     return None

@@ -226,14 +226,17 @@ class _Draw:
         """The component, if the total covers it. Its whole row is then chosen at once."""
         binder, slots = total.binder, total.use.children[1:]
         along = slots.index(binder.variable)
-        for values in _row_matcher(total)(self.values, place):
+        for values in [self.values] if total.is_table else _row_matcher(total)(self.values, place):
             gap = compiled(total.residual)
 
             def residual(at: Number, values: Values = values, gap: Number = gap) -> Number:
                 return gap({**values, name: Vector(at)})
 
-            if name in self.space.roles.functions or not isinstance(binder.domain, Range):
-                if (key := (name, place[:along], ctx.prec)) not in self.known:
+            is_scaled = total.is_table or name in self.space.roles.functions
+            if is_scaled or not isinstance(binder.domain, Range):
+                if (
+                    key := (name, place[: along * (not total.is_table)], ctx.prec)
+                ) not in self.known:
                     start = residual(lambda _: ZERO)
                     self.known[key] = divide(
                         start, start - residual(lambda p: self._drawn(name, p)[0])

@@ -20,15 +20,18 @@ BETWEEN_PAUSES = 5000
 
 
 class Budget:
-    """Steps, each of roughly a microsecond, make results repeatable. The clock is a backstop."""
+    """Steps, each of roughly a microsecond, make results repeatable.
+
+    The backstop is this thread's processor time, which does not depend on the machine's load.
+    """
 
     def __init__(self, steps: float, seconds: float = math.inf) -> None:
         self.steps = steps
-        self.deadline = time.monotonic() + seconds
+        self.deadline = time.thread_time() + seconds
 
     @property
     def seconds(self) -> float:
-        return self.deadline - time.monotonic()
+        return self.deadline - time.thread_time()
 
     @property
     def late(self) -> bool:
