@@ -65,7 +65,7 @@ def by_interface(root: Path) -> None:
 
 
 def slips(root: Path) -> None:
-    """The last sign of each row is turned. Where that changes no value, there is nothing to find."""
+    """The last sign of each row is turned. Some of these change no value."""
     path, planted, found = root / "slip.md", 0, 0
     for lines in map(str.splitlines, texts(1)):
         for number, line in enumerate(lines):

@@ -1,14 +1,11 @@
 import json
-import sys
-import time
 
 import click
 
 from derivations.cli.failure import Exit
+from derivations.cli.progress import progress
 
 MOST_WORKERS = 8  # each holds its own copy of a document
-QUIET_SECONDS = 2.0  # a run that is shorter shows no progress
-LOG_SECONDS = 10.0  # between the lines of progress that go to a log
 
 
 @click.command()
@@ -50,7 +47,7 @@ def audit(
     from symbolic.workers import cores
 
     workers = min(cores(), MOST_WORKERS)
-    found = documents.audit(*files, given=given, workers=workers, progress=_Progress())
+    found = documents.audit(*files, given=given, workers=workers, progress=progress())
     if as_json:
         objects = ",\n".join(json.dumps(link.as_json()) for link in found.links)
         click.echo(f"[\n{objects}\n]" if objects else "[]")
@@ -67,20 +64,3 @@ def audit(
         raise SystemExit(Exit.BAD_INPUT if found.problems else Exit.REFUTED)
     if is_open and not allow_unchecked:
         raise SystemExit(Exit.UNDECIDED)
-
-
-class _Progress:
-    """On standard error: one line that changes in a terminal, and now and then a line in a log."""
-
-    def __init__(self) -> None:
-        self.due = time.monotonic() + QUIET_SECONDS
-
-    def __call__(self, done: int, total: int) -> None:
-        if time.monotonic() < self.due:
-            return
-        line = f"Audited {done} of {total} displays"
-        if sys.stderr.isatty():
-            click.echo(f"\r{line}" if done < total else f"\r{'':{len(line)}}\r", nl=False, err=True)
-        else:
-            click.echo(line, err=True)
-            self.due = time.monotonic() + LOG_SECONDS

@@ -106,6 +106,9 @@ def point(p: Parser) -> tuple[Sym | None, Term]:
 
 def fraction(p: Parser) -> Term:
     p.take()
+    if _is_d(p.token) and p.peek().kind == "{" and _is_d(p.peek(2)) and p.peek(3).kind in _SYMBOL:
+        start = p.take()
+        return _derivative(p, start, 1, p.enclosed(lambda: _variables(p, 1)), None)
     if p.token.kind == "{" and _at_leibniz(p):
         return _leibniz(p)
     if p.token.kind == "{" and p.integrals and p.integrals[-1] is None:

@@ -173,6 +173,8 @@ def _operand(p: Parser, token: Token) -> Term:
     widest = 1 if p.latex or isinstance(factors[0], Num) else 0
     while p.token.gap <= widest and symbols.is_monomial(factors[-1]) and symbols.at_monomial(p):
         factors.append(p.power())
+    if p.token.kind == "root" and not p.token.gap and symbols.is_monomial(factors[-1]):
+        p.fail(f"Show with brackets whether this root is inside the {token.text}.")
     return Mul(tuple(factors)) if len(factors) > 1 else factors[0]
 
 
@@ -383,10 +385,13 @@ def _multivariate_beta(p: Parser, token: Token) -> Term:
     )
 
 
+def _is_always_called(p: Parser, name: str) -> bool:
+    return all(after.kind == "(" for token, after in pairwise(p.tokens) if token.text == name)
+
+
 def _squashing(p: Parser, token: Token) -> Term | None:
     """The logistic sigmoid, or the normal distribution function, if the letter has no other use."""
-    uses = [after for t, after in pairwise(p.tokens) if t.text == token.text]
-    if p.labels or token.text in p.scope.functions or any(t.kind != "(" for t in uses):
+    if p.labels or token.text in p.scope.functions or not _is_always_called(p, token.text):
         return None
     if "," in p.inside() or token.text == "sigma" and (p.token.gap or not p.scope.symbols):
         return None
@@ -458,12 +463,16 @@ def is_applied(p: Parser, token: Token, term: Term) -> bool:
         return False
     if not _NOT_A_FACTOR.isdisjoint(inside) or inside.count("|") % 2:
         return True
+    if "'" in name and name.replace("'", "") in p.scope.functions:
+        return True
+    if name == "P" and not is_symbol and _is_always_called(p, name):
+        return True
     if is_symbol:
         is_plain = "+" not in inside and "-" not in inside and not p.token.gap
         return is_plain and (p.labels or name in p.scope.functions)
     if token.font in ("rm", "text", "cal") or name in p.scope.functions:
         return True
-    return p.labels and not p.token.gap or name.replace("'", "") in p.scope.functions
+    return p.labels and not p.token.gap
 
 
 def applied(p: Parser, token: Token, function: Sym) -> Term:

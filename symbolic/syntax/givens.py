@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from symbolic.syntax.declarations import in_symbols, with_functions, with_names
-from symbolic.syntax.drafts import is_tag
+from symbolic.syntax.drafts import OpenRange, is_tag
 from symbolic.syntax.errors import Unreadable
 from symbolic.syntax.reading import NOTHING, Source
 from symbolic.syntax.scope import Scope
@@ -38,6 +38,7 @@ def read_givens(
     scope, givens, others = _read_together([*map(in_symbols, texts)], [*alongside], scope)
     subscripts = _subscripts(draft for _, draft in givens + others)
     givens = [(text, _as_index_range(draft, subscripts)) for text, draft in givens]
+    scope = _with_count(scope, [draft for _, draft in givens + others])
     learnt, terms = scope, None
     for _ in range(3 if subscripts else 1):  # a range found in one pass makes vectors in the next
         settled = [_settled(drafts, scope, learnt, False) for drafts in (givens, others)]
@@ -47,6 +48,19 @@ def read_givens(
     statements = [_for_each_index(term, learnt) for term in _settled(givens, scope, learnt, True)]
     known = scope.including(*statements).including(*_settled(others, scope, learnt, False))
     return tuple(statements), replace(known, vectors={**known.vectors, **learnt.vectors})
+
+
+def _with_count(scope: Scope, drafts: list[Term]) -> Scope:
+    """Where no sum or statement has any limits, a bare sum over i runs to n, or to N."""
+    binders = [part for draft in drafts for part in draft.walk() if isinstance(part, Bind)]
+    is_bare = all(isinstance(part.domain, OpenRange) for part in binders)
+    known = scope.including(*drafts)
+    if not is_bare or Sym("i") not in (part.variable for part in binders) or "i" in known.ranges:
+        return scope
+    if any(any(shape) for shape in known.vectors.values()):
+        return scope
+    size = Sym("N" if "N" in known.symbols and "n" not in known.symbols else "n")
+    return replace(scope, ranges={**scope.ranges, "i": Range(ONE, size)})
 
 
 def _read_together(

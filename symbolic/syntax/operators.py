@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from symbolic.syntax import sets, statements, symbols
@@ -12,6 +13,7 @@ from symbolic.terms.nodes import (
     ONE,
     TRUE,
     ZERO,
+    Add,
     And,
     Bind,
     Cases,
@@ -47,6 +49,10 @@ def big_operator(p: Parser) -> Term:
         return Bind(op, _only_index(p, token, body), domain, body)
     indices, domain, conditions = sets.ranging(p, token, below, high, whole=True)
     body = p.signed(lambda: p.product(index=indices[0].name if len(indices) == 1 else ""))
+    terms = [body]
+    while op == "sum" and _goes_on(p, indices[0].name):
+        terms.append(p.signed(p.product))
+    body = Add(tuple(terms)) if len(terms) > 1 else body
     if conditions:
         if op not in ("sum", "product"):
             p.fail(f"A condition under {op} cannot be read.", token)
@@ -55,6 +61,19 @@ def big_operator(p: Parser) -> Term:
     for index in reversed(indices):
         body = Bind(op, index, domain, body)
     return body
+
+
+def _goes_on(p: Parser, index: str) -> bool:
+    """Whether the next term has the index as a subscript, where it would mean nothing outside."""
+    if p.token.kind not in ("+", "-") or index in p.scope.symbols or index in p.scope.indices:
+        return False
+    end = p.place + 1
+    while p.tokens[end].kind not in _ENDS:
+        end = p.partners.get(end, end) + 1
+    term = p.tokens[p.place + 1 : end]
+    if any(t.kind in ("sum", "product", "dots", "for") or t.text in _OPS for t in term):
+        return False
+    return any(mark.kind == "_" and t.text == index for mark, t in pairwise(term))
 
 
 def _is_called(p: Parser, token: Token) -> bool:
@@ -105,15 +124,19 @@ def called(p: Parser, op: str) -> Term:
     return p.enclosed(limits) if p.token.kind in ("(", "[") else limits()
 
 
-def starts_afresh(p: Parser, index: str) -> bool:
-    """Whether another sum or product starts here that has nothing to do with `index`."""
+def starts_afresh(p: Parser, index: str, after_density: bool) -> bool:
+    """Whether another sum or product, or a prior, starts here and has no use for `index`."""
     place = p.place + (p.token.kind in ("*", "/"))
-    if p.tokens[place].kind not in ("sum", "product"):
+    first = p.tokens[place]
+    is_prior = first.kind == "density" or (
+        first.text in ("N", "p") and p.tokens[place + 1].kind == "("
+    )
+    if first.kind not in ("sum", "product") and not (after_density and is_prior):
         return False
     while (token := p.tokens[place]).kind not in _ENDS:
         if token.kind in ("sum", "product") and p.tokens[place + 1].kind == "_":
-            first = place + 2 + (p.tokens[place + 2].kind in ("{", "("))
-            if p.tokens[first].text == index:
+            below = place + 2 + (p.tokens[place + 2].kind in ("{", "("))
+            if p.tokens[below].text == index:
                 return True
         end = p.partners.get(place, place) + 1
         for inner in p.tokens[place:end]:

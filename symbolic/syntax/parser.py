@@ -107,7 +107,8 @@ class Parser(Cursor):
         slashes = 0
         while True:
             token = self.token
-            if index and operators.starts_afresh(self, index):
+            is_density = isinstance(factors[-1], Call) and factors[-1].name in functions.ARITY
+            if index and operators.starts_afresh(self, index, is_density):
                 break
             if token.kind == "*":
                 self.take()

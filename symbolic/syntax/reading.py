@@ -60,6 +60,10 @@ class Source:
         kinds = {token.kind for token in tokens}
         if "word" in kinds and kinds <= {"word", "name"}:
             return Sym(" ".join(token.text for token in tokens)) if len(tokens) < 4 else None
+        if tokens and re.fullmatch(
+            "[A-Z]{3,5}", name := self.text[tokens[0].start : tokens[-1].end]
+        ):
+            return Sym(name)  # such as MSE
         if len(tokens) > 1 and tokens[-1].kind == "*" and tokens[-2].kind != "^":
             tokens = tokens[:-1]
         if [token.kind for token in tokens[1:2]] in (["|"], ["mid"]):

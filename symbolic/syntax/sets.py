@@ -169,16 +169,17 @@ def ranging(
             return (index,), Range(low, high), ()
         case Member(Sym() as index, found) if not high:
             return (index,), found, ()
-        case Rel("!=", Sym() as index, _):
-            return (index,), unknown, (said,)
         case Rel(">" | ">=" as op, Sym() as index, low) if whole and not low.free:
             return (index,), Range(_moved(low, op == ">"), high or INFINITY), ()
         case Rel(">", Sym() as index, low) if not whole:
             return (index,), Interval(low, INFINITY), ()
-        case Rel("<" | "<=" | ">" | ">=", Sym() as index, Sym(name) as other) if whole:
-            both = name in "ijkl" and name not in p.scope.symbols and name != index.name
+        case Rel("<" | "<=" | ">" | ">=" | "!=", Sym() as index, Sym(name) as other) if whole:
+            is_open = said.op != "!=" or (token.kind == "sum" and not high)
+            both = is_open and name in "ijkl" and name not in p.scope.symbols and name != index.name
             if both and not any(t.text == name for t in p.tokens if t.start < token.start):
                 return (index, other), unknown, (said,)
+            return (index,), unknown, (said,)
+        case Rel("!=", Sym() as index, _):
             return (index,), unknown, (said,)
         case Rel("<" | "<=" | ">" | ">=", Sym() as index, _):
             return (index,), unknown if whole else REALS, (said,)

@@ -49,11 +49,19 @@ def named(p: Parser) -> Term:
     if not indices and _at_typed_index(p, name):
         indices = p.enclosed(lambda: _indices(p))
     term = Index(Sym(name), indices) if indices else _symbol(p, name)
+    if term == PI and p.token.kind == "(" and _is_prior(p):
+        term = Sym(name)
     if functions.is_applied(p, token, term):
         if exponent is not None and not isinstance(exponent, Num):
             p.fail("The inverse or power of an unknown function cannot be read.", token)
         term = functions.applied(p, token, Sym(flat_name(p, name, indices)))
     return term if exponent is None else Pow(term, exponent)
+
+
+def _is_prior(p: Parser) -> bool:
+    """Whether π is a density, as in π(θ | y) or in the label π(θ)."""
+    inside = p.inside()
+    return "mid" in inside or inside.count("|") == 1 or (p.labels and inside == ["name"])
 
 
 def _joined(p: Parser, name: str) -> str | None:

@@ -50,9 +50,19 @@ def is_latex(text: str) -> bool:
     return _LATEX.search(text) is not None
 
 
+# What is left of a command in a Python string that lacks its r.
+_SWALLOWED = re.compile(
+    r"[\a\x08\f\v][a-z]+|\t(?:heta|au|imes|ext\w*|frac|ilde|anh?)(?![a-z])|\r(?:ho|ight\w*)(?![a-z])"
+)
+
+
 def tokenize(text: str) -> list[Token]:
     if len(text) > MAX_LENGTH:
         raise Unreadable(f"This is longer than {MAX_LENGTH:,} characters.", text, MAX_LENGTH)
+    if found := _SWALLOWED.search(text):
+        command = "\\" + found[0].translate(str.maketrans("\a\b\f\v\t\r", "abfvtr"))
+        reason = f'Python has made a control character of {command}. Write r"...".'
+        raise Unreadable(reason, text, found.start())
     scanner = _Scanner(is_latex(text))
     scanner.scan(text if text.isascii() else "".join(map(_ordinary, text)), 0)
     return [token for token in scanner.tokens if token.kind]

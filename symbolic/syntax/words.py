@@ -146,6 +146,8 @@ class _Speller:
             return True
         if word.lower() in ENGLISH and word[1:].islower():
             return False
+        if len(word) == 2 and word[0] in "Nn" and not self.scope.stems:
+            return True  # Np
         if len(pieces) == 2 and (pieces[0] == "d" or pieces[0] in FUNCTIONS):
             return self.latex or self.has_arithmetic or pieces[0] != "d"
         if len(pieces) > _LONGEST_GUESS:

@@ -22,6 +22,7 @@ _LEAD = re.compile(
     r"(?![a-z])[ ,:]*)+",
     re.IGNORECASE,
 )
+_INTRODUCTION = re.compile(r"(?:\\text\{\s*)?(?:let|define|put|set|since|now)[ ,:]+", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -132,7 +133,7 @@ def stretches(source: Source) -> list[Stretch]:
                 current.condition = None
             elif token.kind == ":" and not current.signs:
                 current.members[-1].clear()  # a heading, as in "m: y ~ N(0, 1)"
-            elif token.kind in _CONDITIONS and current.signs:
+            elif current.signs and _opens_condition(current, row, place):
                 current.condition = []
             elif current.signs and current.members[-1] and _starts_statement(row, place):
                 found.append(Stretch(members=[[] if token.kind in _DIVIDERS else [token]]))
@@ -169,6 +170,8 @@ def _without_remark(source: Source, row: list[Token]) -> list[Token]:
     if found := _LEAD.match(source.text, row[0].start) if row else None:
         rest = [token for token in row if token.start >= found.end()]
         return [Token("implies", found[0], *found.span()), *rest] if rest else row
+    if found := _INTRODUCTION.match(source.text, row[0].start) if row else None:
+        return [token for token in row if token.start >= found.end()] or row
     if len(row) > 1 and row[0].kind in ("and", "where") and _has_relation(row, 1):
         return row[1:]
     return row
@@ -199,6 +202,15 @@ def _has_relation(row: list[Token], start: int) -> bool:
             return False
         depth += (kind in BRACKETS) - (kind in CLOSERS)
     return False
+
+
+def _opens_condition(current: Stretch, row: list[Token], place: int) -> bool:
+    """A word such as "for" does, and so does a comma between an equation and a bound."""
+    if row[place].kind != ",":
+        return row[place].kind in _CONDITIONS
+    signs = {token.kind for token in row[place:]} & RELATIONS
+    is_equation = current.signs[-1].kind == "="
+    return is_equation and bool(signs) and signs <= {"<", "<=", ">", ">=", "!="}
 
 
 def _starts_statement(row: list[Token], place: int) -> bool:

@@ -78,7 +78,10 @@ def test_a_bad_display_or_file_stops_no_other():
         "proved",
     ]
     result = run(files, "gone.tex", "a.tex")
-    assert (result.exit_code, result.stderr) == (2, "gone.tex: No such file or directory.\n")
+    assert (result.exit_code, result.stderr) == (
+        2,
+        "Cannot read gone.tex: No such file or directory.\n",
+    )
 
 
 def test_an_input_is_audited_once_with_the_macros_of_its_document():
@@ -128,6 +131,10 @@ def test_bad_input_is_refused_with_its_cause(files, message):
     assert message in result.stderr
 
 
+def test_a_folder_without_documents_is_bad_input():
+    assert run({"in/a.txt": ""}, "in").exit_code == 2
+
+
 def test_control_characters_do_not_reach_the_terminal():
     assert "\x1b" not in run({"a.tex": "\\[ a \x1b[2J = 1 \\]"}, "-v", "a.tex").output
 
@@ -136,7 +143,7 @@ def test_workers_give_the_same_links_in_the_same_order_and_report_progress():
     rows = (f"$$ (x + {n})^2 = x^2 + {2 * n} x + {n * n + (n == 17)} $$" for n in range(2, 42))
     Path("a.md").write_text("\n\n".join(rows))
     heard = []
-    shared = audit("a.md", workers=2, progress=lambda *counts: heard.append(counts))
+    shared = audit("a.md", workers=2, progress=lambda *counts: heard.append(counts[:2]))
     assert shared.links == audit("a.md").links
     assert [link.place.line for link in shared.refuted] == [31]
     assert heard == [(10, 40), (20, 40), (30, 40), (40, 40)]

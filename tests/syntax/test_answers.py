@@ -32,6 +32,15 @@ SCOPE = scope_of("a, b > 0", "x_m > 0", "eta in R", "alpha_k > 0 for k in {1..K}
         (r"B(\boldsymbol\alpha + 1)", "(prod_k Gamma(alpha_k + 1)) / Gamma(sum_k (alpha_k + 1))"),
         ("Mult(alpha | N, alpha)", "Mult(alpha | alpha, N)"),
         (r"\frac{d}{ds^2} (a s^4)", "(d/ds (a s^4))/(2 s)"),
+        (r"a \frac d{db} \frac1{1-b}", "a * d/db (1/(1-b))"),
+        (r"\sum_k \alpha_k a + (1 - \alpha_k) b + 1", "sum_k (alpha_k a + (1 - alpha_k) b) + 1"),
+        (
+            r"\prod_k \mathcal N(\alpha_k|a,b) \mathcal N(a|0,1)",
+            "(prod_k Normal(alpha_k|a,b)) Normal(a|0,1)",
+        ),
+        ("MSE = a", "a"),
+        (r"L(\hat\theta) = a", "a"),
+        (r"\pi(\theta) \propto a", "a"),
         ("mean: a", "a"),
         ("2(3)", "2*3"),
     ],
@@ -41,7 +50,18 @@ def test_an_answer_is_read_as_meant(answer, meaning):
 
 
 @pytest.mark.parametrize(
-    "answer", ["a:(a+b)", "5/6 (0.83)", "0.8(3)", r"1\frac12", "1½", "a(b + ) = 1"]
+    "answer",
+    [
+        "a:(a+b)",
+        "5/6 (0.83)",
+        "0.8(3)",
+        "\frac{a}{2}",
+        "a \times b",
+        r"\ln a\sqrt{2}",
+        r"1\frac12",
+        "1½",
+        "a(b + ) = 1",
+    ],
 )
 def test_an_answer_with_two_readings_is_unreadable(answer):
     with pytest.raises(Unreadable):
@@ -75,6 +95,33 @@ def test_words_that_lead_to_the_next_equation(lead):
     _, chain = read_working(f"2 a = b\n{lead} a = b/2", SCOPE)
     assert chain.connective.op == "implies"
     assert [plain(member.term) for member in chain.members] == ["a", "b/2"]
+
+
+def test_an_opening_word_is_dropped_and_a_closing_bound_is_a_condition():
+    (chain,) = read_working(r"\text{Let } u = 1 - a, \quad a < 1", SCOPE)
+    assert [plain(piece.term) for piece in (*chain.members, chain.condition)] == [
+        "u",
+        "1 - a",
+        "a < 1",
+    ]
+
+
+def test_names_that_can_only_be_functions():
+    scope = scope_of("F(x) = x^2", "k in NN", key="F'(x)")
+    assert read("2 F'(x)", scope).free == {"F'", "x"}
+    assert plain(read("P(k+1)/P(k)", scope)) == "P(k + 1)/P(k)"
+    assert read(r"\pi(\theta|y)").free == {"pi", "theta", "y"}
+
+
+def test_a_sum_over_distinct_indices_binds_both():
+    scope = scope_of("x_i > 0 for i in {1..n}")
+    assert read(r"\sum_{i \ne j} x_i x_j", scope).free == {"x", "n"}
+
+
+def test_a_bare_sum_over_i_runs_to_n():
+    givens, _ = read_givens(["p_i > 0", r"\sum_i p_i = 1"])
+    assert list(map(plain, givens)) == ["p_i > 0 for i = 1, …, n", "Σ_(i=1)^n p_i = 1"]
+    assert read("Np") == read("N p")
 
 
 def test_alternatives_are_one_statement():

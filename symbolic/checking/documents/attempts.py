@@ -181,7 +181,7 @@ class Search:
 
     def _assumed(self, form: Form) -> tuple[Fact, ...]:
         """The equations among its symbols that the text assumes for this very display."""
-        found = []
+        found: list[Fact] = []
         for fact in self.context.assumptions.near(form.claim.free, self.here):
             if self.here.assumes(fact.origin) and len(found) < MOST_CONSTRAINTS:
                 assert isinstance(fact.term, Rel)

@@ -29,7 +29,7 @@ from symbolic.numeric import Budget, Finding
 from symbolic.numeric.words import spelled
 from symbolic.syntax import plain
 from symbolic.terms.nodes import Rel, Term
-from symbolic.terms.outcomes import BadInput, Status
+from symbolic.terms.outcomes import Status
 
 JUDGE_SECONDS = 1.0
 MOST_JUDGEMENTS = 4
@@ -67,7 +67,7 @@ def _outcome(context: Context, relation: Relation) -> Outcome:
     try:
         outcome = _Trial(context, relation).outcome()
         return outcome.why and wrong_step(relation) or outcome
-    except (ArithmeticError, BadInput, LookupError, RecursionError, TypeError, ValueError) as error:
+    except Exception as error:
         # One formula that the evaluator was not made for must not cost the rest of the book.
         return unchecked(Why.UNDECIDED, f"It could not be evaluated ({error}).")
 

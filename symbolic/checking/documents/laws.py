@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from symbolic.checking.distributions import at, generic_point, is_distribution
 from symbolic.checking.documents.definitions import Definition
 from symbolic.syntax import is_statement
 from symbolic.syntax.names import parts
 from symbolic.syntax.vectors import VECTOR_ARGUMENTS
 from symbolic.terms.binding import fresh, replace
+from symbolic.terms.distributions import at, generic_point, is_distribution
 from symbolic.terms.nodes import (
     ONE,
     TWO,

@@ -17,7 +17,7 @@ from symbolic.checking.documents.tokens import (
     tokenise,
     written,
 )
-from symbolic.syntax.decoding import decoded
+from symbolic.present.files import read_text
 from symbolic.terms.outcomes import BadInput
 
 MOST_BYTES = 5_000_000  # of LaTeX or Markdown in one document; a 1,000-page book has about 3 MB
@@ -33,16 +33,7 @@ SKIP = re.compile(r"%+\s*(?:derive[ -])?audit\s*:\s*(skip|ignore)\b", re.IGNOREC
 
 
 def read_file(path: Path, name: str, most: int = MOST_BYTES) -> Source:
-    try:
-        with path.open("rb") as file:
-            data = file.read(most + 1)
-    except OSError as error:
-        raise BadInput(f"{name}: {error.strerror}.") from error
-    if len(data) > most:
-        raise BadInput(f"{name}: larger than {most // 10**6} MB. Audit it in parts.")
-    if (text := decoded(data)) is None or "\0" in text:
-        raise BadInput(f"{name}: not a text file. Save it as UTF-8.")
-    return Source(name, re.sub(r"\r\n?", "\n", text.removeprefix("\ufeff")))
+    return Source(name, read_text(path, most, "Audit it in parts."))
 
 
 @dataclass(frozen=True)

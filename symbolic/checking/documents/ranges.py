@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations, pairwise
 
-from symbolic.checking.distributions import generic_point
 from symbolic.checking.documents.notation import HIGH, LOW
 from symbolic.checking.documents.reading import is_density
 from symbolic.numeric.comparing import is_estimated
@@ -15,6 +14,7 @@ from symbolic.numeric.plan import claims, peeled, roles
 from symbolic.syntax import Scope
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import DENSITIES
+from symbolic.terms.distributions import generic_point
 from symbolic.terms.nodes import (
     INFINITY,
     INTEGERS,

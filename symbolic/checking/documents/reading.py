@@ -7,7 +7,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
-from symbolic.checking.distributions import is_distribution
 from symbolic.checking.documents import notation
 from symbolic.checking.documents.report import Outcome, Why, unchecked
 from symbolic.checking.documents.tokens import Token, spell
@@ -15,6 +14,7 @@ from symbolic.syntax import Scope, Unreadable, read, read_givens, read_label
 from symbolic.syntax.names import parts
 from symbolic.terms.binding import substitute
 from symbolic.terms.densities import DENSITIES
+from symbolic.terms.distributions import is_distribution
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,

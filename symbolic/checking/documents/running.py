@@ -32,7 +32,7 @@ def audit(
     *paths: str | os.PathLike[str],
     given: Iterable[str] = (),
     workers: int = 1,
-    progress: Callable[[int, int], None] = lambda done, total: None,
+    progress: Callable[[int, int, str], None] = lambda done, total, noun: None,
 ) -> Audit:
     """Judge each relation in the display maths of some files, or of all the files in a folder.
 
@@ -53,7 +53,7 @@ def audit(
     results = {}
     try:
         for job, results[job] in finished:
-            progress(done := done + job.displays, total)
+            progress(done := done + job.displays, total, "displays")
     finally:
         _context.cache_clear()
     for job in jobs:
@@ -61,15 +61,18 @@ def audit(
     return found
 
 
-def _files(names: Iterable[str]) -> Iterator[str]:
+def _files(names: Iterable[str], problems: list[str]) -> Iterator[str]:
     for name in names:
-        if not os.path.isdir(name):
-            yield name
-            continue
-        for path in sorted(Path(name).rglob("*")):
-            is_hidden = any(part.startswith(".") for part in path.relative_to(name).parts)
-            if path.suffix.lower() in READERS and path.is_file() and not is_hidden:
-                yield path.as_posix()
+        found = list(_documents(Path(name))) if os.path.isdir(name) else [name]
+        problems += [f"{name}: this folder has no .tex, .md or .ipynb file."] * (not found)
+        yield from found
+
+
+def _documents(folder: Path) -> Iterator[str]:
+    for path in sorted(folder.rglob("*")):
+        is_hidden = any(part.startswith(".") for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in READERS and path.is_file() and not is_hidden:
+            yield path.as_posix()
 
 
 def _jobs(names: Iterable[str], givens: tuple[str, ...], problems: list[str]) -> list[_Job]:
@@ -77,7 +80,7 @@ def _jobs(names: Iterable[str], givens: tuple[str, ...], problems: list[str]) ->
     jobs: dict[str, list[_Job]] = {}
     troubles: dict[str, list[str]] = {}
     inputs: set[str] = set()
-    for name in _files(names):
+    for name in _files(names, problems):
         try:
             document = load(name)
         except BadInput as error:

@@ -6,13 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 
-from symbolic.checking.distributions import at, is_distribution
 from symbolic.checking.documents.expanding import Form
 from symbolic.checking.documents.laws import over_three_outcomes
 from symbolic.checking.documents.notation import CONSTANT, HIGH, LOW, SIGN
 from symbolic.syntax import plain
 from symbolic.syntax.names import GREEK, parts
 from symbolic.terms.binding import fresh, substitute
+from symbolic.terms.distributions import at, is_distribution
 from symbolic.terms.nodes import (
     INFINITY,
     ONE,
