@@ -235,8 +235,8 @@ def _binder(term: Bind) -> Any:
         case "limit", At(point):
             return sympy.Limit(_convert(term.body), x, _convert(point), "+-")
         case "vector", Range(Num(low), Num(high)) if high - low < 100:
-            indices = map(lift, range(int(low), int(high) + 1))
-            return sympy.Tuple(*(_convert(body_at(term, k)) for k in indices))
+            places = map(lift, range(int(low), int(high) + 1))
+            return sympy.Tuple(*(_convert(body_at(term, k)) for k in places))
     head = sympy.Predicate("all") if term.op == "all" else sympy.Function(term.op)
     return head(_convert(term.body), x, _convert(term.domain))
 

@@ -122,7 +122,7 @@ NODES: dict[str, type[Term]] = {}
 @dataclass_transform(frozen_default=True, eq_default=False)
 def node(kind: Any) -> Any:
     NODES[kind.__name__] = kind
-    kind.__match_args__ = tuple(kind.__annotations__)
+    kind.__match_args__ = tuple(kind.__annotations__)  # type: ignore[misc]
     return kind
 
 
