@@ -1,6 +1,7 @@
 """Reading what the lecturer supplies. A fault here raises, since no verdict could be trusted."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from fractions import Fraction
 from itertools import islice
 from typing import Any
@@ -11,8 +12,22 @@ from symbolic.checking.proofs import Givens
 from symbolic.kernel import Facts
 from symbolic.numeric import evaluate, examine, spelled, witness
 from symbolic.numeric.compiler import stated_total
-from symbolic.syntax import Scope, is_statement, plain, read_givens
-from symbolic.terms.nodes import INTEGERS, ONE, ZERO, Member, Num, Rel, Sym, Term, lift
+from symbolic.syntax import Scope, is_statement, plain, read_givens, symbol_name
+from symbolic.terms.binding import fresh, substitute
+from symbolic.terms.nodes import (
+    INTEGERS,
+    ONE,
+    ZERO,
+    Bind,
+    Index,
+    Member,
+    Num,
+    Range,
+    Rel,
+    Sym,
+    Term,
+    lift,
+)
 from symbolic.terms.outcomes import BadInput, Status
 
 Formula = Any  # text, a term, a number or a SymPy expression
@@ -28,7 +43,15 @@ def as_term(formula: Formula) -> Term:
         return lift(formula)
     from symbolic.terms.bridge import from_sympy
 
-    return from_sympy(formula)
+    term = from_sympy(formula)
+    return substitute(term, {name: Sym(_plain_name(name)) for name in term.free})
+
+
+def _plain_name(name: str) -> str:
+    r"""SymPy users write \mu or alpha0 for what the reader calls mu or alpha_0."""
+    with suppress(BadInput):
+        return symbol_name(name)
+    return name
 
 
 def listed(given: Formula | Iterable[Formula]) -> tuple[Formula, ...]:
@@ -42,11 +65,22 @@ def listed(given: Formula | Iterable[Formula]) -> tuple[Formula, ...]:
 
 def _assumptions(formula: Formula) -> Iterator[Term]:
     """What a SymPy expression's symbols were declared to be."""
-    for symbol in sorted(getattr(formula, "free_symbols", ()), key=str):
+    symbols = sorted(getattr(formula, "free_symbols", ()), key=str)
+    scope = Scope().including(as_term(formula)) if symbols else Scope()
+    for symbol in symbols:
         if isinstance(x := as_term(symbol), Sym):
-            yield from [Member(x, INTEGERS)] * bool(symbol.is_integer)
-            signs = (op for name, op in _SIGNS.items() if getattr(symbol, f"is_{name}"))
-            yield from (Rel(op, x, ZERO) for op in islice(signs, 1))
+            match scope.vectors.get(x.name):
+                case None:
+                    yield from _declared(symbol, x)
+                case (Range() as span,):
+                    k = fresh("k", scope.symbols)
+                    yield from (Bind("all", k, span, c) for c in _declared(symbol, Index(x, (k,))))
+
+
+def _declared(symbol: Any, x: Term) -> Iterator[Term]:
+    yield from [Member(x, INTEGERS)] * bool(symbol.is_integer)
+    signs = (op for name, op in _SIGNS.items() if getattr(symbol, f"is_{name}"))
+    yield from (Rel(op, x, ZERO) for op in islice(signs, 1))
 
 
 def require_probabilities(key: Term) -> None:

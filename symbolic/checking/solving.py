@@ -36,6 +36,7 @@ class Equations:
         self.premises: list[Term] = []  # those of them that follow from no other
         self.varied: set[Term] = set()  # where a derivative has been set to zero
         self.subjects: set[str] = set()  # the symbols that they are about
+        self.names: dict[Term, Term] = {}  # the decorated name of each unknown
         self.has_stepped = False
 
     def assume(self, equation: Term, about: frozenset[str], follows: bool = False) -> None:
@@ -58,7 +59,7 @@ class Equations:
         if not (statement.free and later and (is_whole or at_an_end and has_number)):
             return False
         if works_out(statement):
-            return False
+            return self._is_solved_by(statement, later[0])
         varied = _varied(chain) - self.varied if ZERO in statement.children else set()
         if varied and not chain.connective:
             self.varied |= varied
@@ -67,6 +68,18 @@ class Equations:
         if goes_on and (self.has_stepped or chain.connective or not self._widens(statement, later)):
             return False
         return bool(later[0].connective) and has_number or _is_solved_in(later, statement)
+
+    def _is_solved_by(self, statement: Rel, chain: Chain) -> bool:
+        """Whether the next line gives a limit of its integral, or a value that solves it."""
+        match [piece.term for piece in chain.members], statement.left:
+            case [Sym(name) as x, Term() as value], Bind(op, _, domain) if name in statement.free:
+                if op == "integral" and name in domain.free:
+                    return True
+                root = Rel("=", x, value)
+                return judge(
+                    statement, "implies", root, self.givens, seconds=self.seconds()
+                ).correct
+        return False
 
     def _widens(self, statement: Rel, later: Sequence[Chain]) -> bool:
         """Whether it is the second of a pair.
@@ -107,7 +120,11 @@ class Equations:
         real = [name for name in others if name not in plan.whole | plan.solved]
         if len(found := stems[:1] or (real if chain.connective else [])) != 1:
             return None
-        return binding.replace(label, head, Sym(found[0]))
+        unknown = binding.replace(label, head, Sym(found[0]))
+        if self.names.get(unknown, label) != label and self.known[-1].children[0] == unknown:
+            return None  # mu_MAP, once mu_ML has been found
+        self.names[unknown] = label
+        return unknown
 
 
 def subject(term: Term) -> Term:

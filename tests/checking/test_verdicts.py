@@ -1,6 +1,7 @@
 import os
 import subprocess
 import sys
+import time
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from fractions import Fraction
 from functools import partial
@@ -10,6 +11,7 @@ import pytest
 import sympy
 
 from symbolic import BadInput, check
+from symbolic.numeric import Budget
 
 GIVEN = ["a > 0", "b > 0"]
 MEAN = "a/(a+b)"
@@ -157,3 +159,24 @@ def test_an_index_with_no_stated_range_lies_within_its_vector(index):
     assert check(key, f"min(1, abs(alpha_{index})/alpha_0)", given).correct
     assert check(key, f"1 - sum_(i != {index}) alpha_i/alpha_0", given).correct
     assert check(key, "alpha_K/alpha_0", given).status == "refuted"
+
+
+@pytest.mark.parametrize(("name", "typed"), [(r"\mu", "mu"), ("alpha0", r"\alpha_0")])
+def test_a_sympy_name_means_what_it_would_if_typed(name, typed):
+    assert check(2 * sympy.Symbol(name), f"2 {typed}").correct
+
+
+def test_a_sign_declared_for_a_sympy_vector_holds_for_each_component():
+    k, size = sympy.symbols("k K", integer=True, positive=True)
+    for positive, status in (True, True), (None, False):
+        alpha = sympy.IndexedBase("alpha", positive=positive)
+        key = sympy.Sum(abs(alpha[k] + 1 / alpha[k]), (k, 1, size))
+        assert check(key, "sum_k (alpha_k + 1/alpha_k)").correct is status
+    alpha = sympy.IndexedBase("alpha", positive=True)
+    assert check(sympy.log(sympy.Product(alpha[k], (k, 1, size))), "sum_k ln alpha_k").correct
+
+
+def test_waiting_for_the_processor_spends_no_time():
+    budget = Budget(1, seconds=0.05)
+    time.sleep(0.1)
+    assert not budget.late
