@@ -153,6 +153,7 @@ def other_readings(sides: Term, givens: Givens, finding: Finding) -> Iterator[Re
         yield Reading("the derivative reaches through the given equations", tied, givens)
     for words, regrouped in (
         ("the derivative reaches over the terms after it", _with_longer_derivatives),
+        ("the sum reaches over the terms that use its index", _with_longer_sums),
         ("the product ends before the factors without its index", _with_shorter_products),
     ):
         if usual != (other := regrouped(usual)):
@@ -205,6 +206,15 @@ def _with_longer_derivatives(term: Term) -> Term:
         case Add((Bind("derivative", x, At(point) as at, body), *rest)) if point == x:
             if not isinstance(body, Add) and x.name in Add(tuple(rest)).free:
                 return Bind("derivative", x, at, Add((body, *rest)))
+    return term
+
+
+def _with_longer_sums(term: Term) -> Term:
+    match term := term.map(_with_longer_sums):
+        case Add((Bind("sum", k, domain, body), *rest)):
+            if inside := tuple(x for x in rest if k.name in x.free):
+                outside = (x for x in rest if x not in inside)
+                return Add((Bind("sum", k, domain, Add((body, *inside))), *outside))
     return term
 
 
