@@ -16,7 +16,7 @@ from symbolic.numeric.comparing import is_estimated
 from symbolic.numeric.compiler import SIGNS
 from symbolic.numeric.sampling import space_of
 from symbolic.syntax import Chain, Sign, Unreadable, is_statement, symbol_name
-from symbolic.terms.nodes import And, Apply, Bind, Call, Index, Mul, Or, Rel, Sym, Term
+from symbolic.terms.nodes import And, Apply, Bind, Call, Index, Mul, Or, Rel, Sym, Term, call
 from symbolic.terms.outcomes import BadInput, Status
 
 DEFINITION, SET_UP, STEP = "a definition", "an equation to solve", "from the last equation"
@@ -192,7 +192,13 @@ class Follower:
                 op = "="
             case _:
                 return None
-        return identities.judge(shape, op, right, self._seconds())
+        verdict = identities.judge(shape, op, right, self._seconds())
+        density = left.args[0] if isinstance(left, Call) else left
+        is_exact = chain.signs[0].op == "=" != op and right.free <= self.mentioned
+        if verdict.correct and is_exact and isinstance(density, Apply) and is_opaque(density):
+            value = call("exp", right) if op == "plus_constant" else right
+            return identities.unless_unnormalised(value, verdict, self._seconds())
+        return verdict
 
     def _label(self, chain: Chain) -> Term | None:
         """Its leading name, which may be a new symbol dressed as s^2, ln L or 1/sigma_N^2."""

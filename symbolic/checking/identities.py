@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from symbolic.checking.answer import CONSTANTS
 from symbolic.checking.judging import best, judge
@@ -10,9 +11,10 @@ from symbolic.checking.proportion import label_variables, likely_variables
 from symbolic.checking.verdict import Verdict, undecided
 from symbolic.terms import distributions
 from symbolic.terms.binding import substitute
+from symbolic.terms.densities import DENSITIES
 from symbolic.terms.distributions import is_distribution
-from symbolic.terms.nodes import ZERO, Add, And, Bind, Call, Sym, Term, Tuple
-from symbolic.terms.outcomes import Status
+from symbolic.terms.nodes import ONE, ZERO, Add, And, Bind, Call, Sym, Term, Tuple
+from symbolic.terms.outcomes import BadInput, Status
 
 ADDED = "The two differ by an added constant, and not by a factor."
 _CAPITAL_C = re.compile(r"C(_\d+|'*)")
@@ -51,6 +53,24 @@ class Identities:
             shifted = self.judge(left, "plus_constant", right, seconds)
             return undecided(ADDED) if shifted.correct else verdict
         return verdict
+
+    def unless_unnormalised(self, density: Term, verdict: Verdict, seconds: float) -> Verdict:
+        """A density of the right shape is right only if its total is 1."""
+        from symbolic.tactics.ranges import span_of
+
+        if isinstance(density, Call) and density.name in DENSITIES:
+            return verdict
+        with suppress(BadInput, ValueError):
+            [x] = map(Sym, self._choices(density)[0])
+            span, others = span_of(x, self.givens)
+            total = Bind("sum" if span.is_discrete else "integral", x, span.domain, density)
+            found = judge(ONE, "=", total, others, seconds=seconds, names=("1", "its total"))
+            if found.correct:
+                return max(verdict, found, key=lambda v: v.status is Status.TESTED)
+            if found.status is Status.REFUTED and x.name in And(self.givens).free:
+                detail = "It has the right shape, but its total is not 1."
+                return Verdict(Status.REFUTED, "Not equal.", density, detail, found.finding)
+        return undecided("It has the right shape, but its total could not be checked.")
 
     def _choices(self, term: Term) -> list[Sequence[str]]:
         return self.choices or label_variables(self.label, term, self.givens)
