@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 
 from derivations.exercises.mark import UNDONE, Detail, Mark, Verdict
 from symbolic.checking import Link, Working, check_working, judge
+from symbolic.checking.following import CASE, SET_UP
 from symbolic.checking.names import Names
 from symbolic.checking.reports import words
 from symbolic.checking.rounding import is_rounded
@@ -24,7 +25,6 @@ LEAST_COST = Fraction(1, 5)  # of a slip, so that padding cannot dilute it
 LAST_LINES = 3  # among which the result is looked for
 SECONDS = 1  # to compare one line with the key
 BARE = "It is right, but has no working."
-EQUATION = "an equation to solve"
 
 
 def mark_working(marker: Marker, text: str, detail: Detail) -> Mark:
@@ -72,6 +72,8 @@ def _points(marker: Marker, working: Working) -> tuple[Fraction | None, str]:
     links = working.links
     if working.problem or any(not (x.correct or x.status is Status.REFUTED) for x in links):
         return None, working.summary
+    if any(link.role == CASE and link.relation == "=" for link in links):
+        return None, f"{working.summary} But it supposes an equation that the question does not."
     steps = {(x.left, x.relation, x.term): x for x in links if _is_step(x)}.values()
     slips = sum(not link.correct for link in steps)
     ends = [_line(marker, link) for link in links[-LAST_LINES:]]
@@ -87,7 +89,7 @@ def _points(marker: Marker, working: Working) -> tuple[Fraction | None, str]:
 
 
 def _is_step(link: Link) -> bool:
-    return not link.is_definition and link.role != EQUATION and link.left != link.term
+    return not link.is_definition and link.role != SET_UP and link.left != link.term
 
 
 def _line(marker: Marker, link: Link) -> Term:
@@ -105,7 +107,7 @@ def _starts_right(marker: Marker, links: Sequence[Link]) -> bool:
     for link in links:
         assert link.left and link.term
         left, right = names.written_out(link.left), names.written_out(link.term)
-        if link.role == EQUATION:
+        if link.role == SET_UP:
             if _is_solved_by_key(marker, Rel(link.relation, left, right)):
                 return True
         elif link.opens:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from symbolic.checking.cases import Cases
 from symbolic.checking.deciding import SECONDS, is_opaque
 from symbolic.checking.identities import Identities
 from symbolic.checking.judging import judge
@@ -15,13 +16,17 @@ from symbolic.numeric import Budget, witness
 from symbolic.numeric.comparing import is_estimated
 from symbolic.numeric.compiler import SIGNS
 from symbolic.numeric.sampling import space_of
-from symbolic.syntax import Chain, Sign, Unreadable, is_statement, symbol_name
+from symbolic.syntax import Chain, Sign, Unreadable, symbol_name
 from symbolic.terms.nodes import And, Apply, Bind, Call, Index, Mul, Or, Rel, Sym, Term, call
 from symbolic.terms.outcomes import BadInput, Status
 
 DEFINITION, SET_UP, STEP = "a definition", "an equation to solve", "from the last equation"
+CASE = "supposed"
 CONDITIONAL = re.compile(r"\||\\mid|∣")
 LET = re.compile(r"\b(let|define|put|substitut\w+)\W*$", re.IGNORECASE)
+UNSOLVED = "It is no identity, and no later line solves it."
+VAGUE = "It depends on a case that is stated in words."
+LAPSED = "It holds in the case above, and nothing says whether that is still meant."
 WORDS = re.compile(r"(\\text\w*\{|[^\W\d_]|[\s.,:;'&}-]|\\\\)*")
 
 
@@ -33,7 +38,7 @@ class Link(Verdict):
     line: int
     left: Term | None
     relation: str
-    role: str = ""  # or DEFINITION, SET_UP or STEP
+    role: str = ""  # or DEFINITION, CASE, SET_UP or STEP
     opens: bool = False  # it is the first of its chain
 
     @property
@@ -42,14 +47,14 @@ class Link(Verdict):
 
     @property
     def is_definition(self) -> bool:
-        return self.role == DEFINITION
+        return self.role in (DEFINITION, CASE)
 
 
 Judged = tuple[str, Verdict]  # a role, and the verdict
 
 
 def _has_links(chain: Chain) -> bool:
-    return bool(chain.signs) or isinstance(chain.members[0].term, Or)
+    return bool(chain.signs) or isinstance(chain.members[0].term, Or) and not chain.opening
 
 
 def _unread(chain: Chain, i: int) -> Verdict:
@@ -79,6 +84,7 @@ class Follower:
         self.variables = tuple(map(symbol_name, variables))
         self.clock = Budget(0, seconds)
         self.equations = Equations(givens, self._seconds)
+        self.cases = Cases(givens, names, self.equations)
         self.mentioned = And(givens).free
         self.shapes = Names()  # the names that are known only up to a factor
         self.slip: Term | None = None  # the last line as written, if it is or rests on a wrong one
@@ -90,22 +96,27 @@ class Follower:
 
     def problem(self, chains: Sequence[Chain]) -> Verdict | None:
         """The first text that belongs to no link and is no remark."""
-        for piece in (chain.members[0] for chain in chains if not _has_links(chain)):
+        for piece in (
+            chain.members[0] for chain in chains if not (_has_links(chain) or chain.opening)
+        ):
             if not (piece.error and WORDS.fullmatch(self.text, piece.start, piece.end)):
                 reason = "This line has no relation sign that joins it to the others."
                 return unreadable(piece.error or Unreadable(reason, self.text, piece.start))
         return None
 
     def links(self, chains: Sequence[Chain]) -> Iterator[Link]:
-        chains = list(filter(_has_links, chains))
+        later = linked = list(filter(_has_links, chains))
         for place, chain in enumerate(chains):
-            if chain.signs:
-                self._follow(chain, chains[place + 1 :])
-            else:
+            later = later[_has_links(chain) :]
+            if self.cases.take(chain, chains[place + 1 :], self.mentioned):
+                self._suppose(chain)
+            elif chain.signs:
+                self._follow(chain, later)
+            elif _has_links(chain):
                 self._conclude(chain)
         for place, verdict in self.unused.items():
             self.judged[place] = "", verdict
-        places = ((chain, i) for chain in chains for i in range(len(chain.signs) or 1))
+        places = ((chain, i) for chain in linked for i in range(len(chain.signs) or 1))
         for number, (at, judged) in enumerate(zip(places, self.judged, strict=True), 1):
             yield self._link(number, *at, *judged)
 
@@ -122,6 +133,37 @@ class Follower:
             opens=not i,
         )
 
+    def _suppose(self, chain: Chain) -> None:
+        """A case cannot be wrong, unless it gives another value to what the givens fix."""
+        is_possible = witness((*self.givens, *self.cases.supposed)) is not None
+        for i, sign in enumerate(chain.signs):
+            left, right = (piece.term for piece in chain.members[i : i + 2])
+            if left is None or right is None:
+                self.judged.append(("", _unread(chain, i)))
+                continue
+            self.mentioned |= left.free | right.free
+            left, right = map(self.names.written_out, (left, right))
+            verdict = judge(left, sign.op, right, self.givens, seconds=self._seconds())
+            if verdict.correct or not is_possible and chain.opening in ("", "let"):
+                self.judged.append(("", verdict))
+            elif is_possible:
+                self.judged.append((CASE, Verdict(Status.PROVED, "Supposed.")))
+            else:
+                self.judged.append((CASE, undecided("No values were found for this case.")))
+
+    def _unless_special(self, claim: Rel, givens: Givens, judged: Judged) -> Judged:
+        """A line is not wrong if it may be meant for a case only."""
+        cases = self.cases
+        if judged[1].status is not Status.REFUTED:
+            return judged
+        if cases.is_vague and cases.in_force:
+            return "", undecided(VAGUE)
+        if cases.lapsed:
+            givens, seconds = givens + cases.lapsed, self._seconds()
+            if judge(claim.left, claim.op, claim.right, givens, seconds=seconds).correct:
+                return "", undecided(LAPSED)
+        return judged
+
     def _conclude(self, chain: Chain) -> None:
         """A line such as "x = 1 or x = 2" is one link."""
         if self.equations.known and (roots := chain.members[0].term):
@@ -131,23 +173,32 @@ class Follower:
             self.judged.append(("", undecided("No equation comes before it.")))
 
     def _follow(self, chain: Chain, later: Sequence[Chain]) -> None:
+        conditions = self.cases.enter(chain)
         label = self._label(chain)
         start = chain.members[0].start
         is_renamed = label in self.names.values and LET.search(self.text, max(0, start - 20), start)
         if label and is_renamed:
             del self.names.values[label]
         terms = [piece.term and self.names.written_out(piece.term) for piece in chain.members]
-        if label and terms[-1] and (unknown := self.equations.unknown(label, terms[-1], chain)):
+        is_fresh = label not in self.names.values
+        if (
+            label
+            and is_fresh
+            and terms[-1]
+            and (unknown := self.equations.unknown(label, terms[-1], chain))
+        ):
             terms[0] = unknown
             self.names.define(subject(label), subject(unknown))
+        if isinstance(label, Apply) and terms[0] == label.map(self.names.written_out):
+            terms[0] = label  # a new function, at a point that has a name
         defines = label is not None and terms[0] == label and self._is_new(label, terms[1])
-        condition = chain.condition and chain.condition.term
-        givens = (*self.givens, condition) if condition and is_statement(condition) else self.givens
+        givens = self.givens + conditions
         identities, start = Identities(givens, label, self.variables), len(self.judged)
         for i, sign in enumerate(chain.signs):
             left, right = terms[i : i + 2]
             if left is None or right is None:
                 judged = "", _unread(chain, i)
+                self.unused = dict.fromkeys(self.unused, undecided(UNSOLVED))
             elif not i and (verdict := self._by_shape(chain, left, right, identities)):
                 judged = "", verdict
             elif not i and defines and sign.op in ("=", "propto", "sim", "approx"):
@@ -158,10 +209,14 @@ class Follower:
             else:
                 if sign.op == "propto":
                     left, right = map(self.shapes.written_out, (left, right))
-                judged = self._claim(chain, i, Rel(sign.op, left, right), identities, later)
+                claim = Rel(sign.op, left, right)
+                judged = self._claim(chain, i, claim, identities, later)
+                judged = self._unless_special(claim, givens, judged)
             self.judged.append(judged)
             identities.is_scaled |= sign.op == "propto"
         self.mentioned |= And(tuple(filter(None, terms))).free
+        if label:
+            self.cases.before_defining(label, conditions)
         self._remember(chain, terms, label, self.judged[start:], later)
         role, verdict = self.judged[start]
         is_astray = verdict.status is Status.REFUTED or role == STEP and self.slip
@@ -224,7 +279,7 @@ class Follower:
             self.unused[len(self.judged)] = verdict
             return SET_UP, Verdict(Status.PROVED, "An equation to solve.")
         if self._may_be_unfinished(chain, statement, later) and witness((*givens, statement)):
-            return SET_UP, undecided("It is no identity, and no later line solves it.")
+            return SET_UP, undecided(UNSOLVED)
         if self.equations.known:
             step = self.equations.step(statement, givens, chain)
             if step.correct or not (i or works_out(statement)):
@@ -292,7 +347,7 @@ class Follower:
         if not isinstance(label, Sym | Index):
             return not any(label.key in given.key for given in self.givens)
         name = min(label.children[0].free if label.children else label.free)
-        in_use = self.equations.free | (value.free if value else frozenset())
+        in_use = self.equations.free | self.cases.unknowns | (value.free if value else frozenset())
         return name not in in_use and name not in space_of(self.givens).plan.solved
 
     def _names_the_end(self, term: Term, op: str) -> bool:

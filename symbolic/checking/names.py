@@ -26,6 +26,14 @@ def _is_mere_dependence(term: Apply, label: Term) -> bool:
     )
 
 
+def _as_used(slot: Term, value: Term) -> Term:
+    """The x of p(x) is read as the whole sample, but its formula may be for one observation."""
+    match slot:
+        case Bind("vector", _, _, Index(Sym(name) as x)):
+            return x if name in value.free - roles([value]).vectors else slot
+    return slot
+
+
 def head_of(term: Term) -> str:
     """The L of L, or of L(mu)."""
     head = term.function if isinstance(term, Apply) else term
@@ -89,7 +97,9 @@ class Names:
         return None
 
     def _instance(self, label: Apply | Index, value: Term, term: Term) -> Term | None:
-        head, *slots = label.children
+        head, *slots = (_as_used(part, value) for part in label.children)
+        if any(slot in self.values for slot in slots):
+            return None  # L(thetahat) is the value at one point
         if isinstance(label, Apply):
             is_formula = all(isinstance(x, Sym) and x.name in value.free for x in slots)
             # From p(x) one knows p(1), but p(mu) is another function.

@@ -16,13 +16,22 @@ _CONNECTIVES = ("implies", "iff")
 _OPERATORS = ("+", "-", "*", "/")
 _CONDITIONS = ("for", "if", "where")
 _DIVIDERS = frozenset([*RELATIONS, *_CONNECTIVES, *_CONDITIONS, ",", ";", ":", "and", "or"])
+_LONGEST_PIN = 16  # tokens, in a case that no word introduces, such as a = b = 1/2
 _LEAD = re.compile(
     r"(?:\\text\{\s*)?(?:(?:and )?(?:so(?: that)?|hence|thus|therefore|then|finally|i\.e\.|that is"
-    r"|giving|yielding|we (?:get|have|find|obtain)|(?:which|this|that) (?:gives|yields|means))"
+    r"|giving|yielding|we (?:get|have|find|obtain)|(?:(?:which|this|that) )?(?:gives|yields|means))"
     r"(?![a-z])[ ,:]*)+",
     re.IGNORECASE,
 )
-_INTRODUCTION = re.compile(r"(?:\\text\{\s*)?(?:let|define|put|set|since|now)[ ,:]+", re.IGNORECASE)
+_OPENING = re.compile(
+    r"""(?:(?:since|now|but|also|in\ particular|for\ example)[ ,:]+)?
+    (?:(?:(?P<if>if|for(?:\ (?:all|any|each|every))?|when(?:ever)?|provided|(?-i:At)
+        |(?:in\ the\ )?(?:base\ |special\ )?case(?:\ ?\d+(?=:)|\ where|\ of)?)
+    |(?P<suppose>(?:suppos|assum)(?:e|ing))
+    |(?P<let>let|define|(?:put|set)(?:ting)?|(?:tak|substitut)(?:e|ing)|using|with|given)
+    )(?:\ that)?[ ,:}]+(?![ =<>+*/]))?""",
+    re.IGNORECASE | re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)
@@ -50,6 +59,9 @@ class Chain:
     signs: tuple[Sign, ...]
     connective: Sign | None = None  # "implies" or "iff", if one leads to this chain
     condition: Piece | None = None  # what follows "for", "if" or "where"
+    opening: str = ""  # the kind of word that introduces it: "if", "suppose" or "let"
+    joint: str = ""  # what parts it from a chain before it in its row, such as "," or "and"
+    statement: Piece | None = None  # all of it as one term, if it may be something supposed
 
 
 @dataclass
@@ -61,13 +73,27 @@ class Stretch:
     signs: list[Token] = field(default_factory=list)
     condition: list[Token] | None = None
     has_alternatives: bool = False
+    opening: str = ""
+    joint: str = ""
+
+    @property
+    def tokens(self) -> list[Token]:
+        pairs = zip(self.signs, self.members[1:], strict=True)
+        return [*self.members[0], *(token for sign, rest in pairs for token in (sign, *rest))]
+
+    @property
+    def is_case(self) -> bool:
+        """Whether words with no sign say something of a symbol, as "n is even" does."""
+        kinds = {token.kind for token in self.members[0]}
+        is_about = "name" in kinds and not kinds.isdisjoint(["word", "in"])
+        is_task = self.members[0][:1] and self.members[0][0].text in ("the", "a", "an")
+        return (
+            self.opening in ("if", "suppose") and is_about and not (is_task and "in" not in kinds)
+        )
 
     def take_alternative(self, token: Token) -> None:
         """`x = 1 or x = 2` is one member, which is a statement."""
-        first, *rest = self.members
-        for sign, member in zip(self.signs, rest, strict=True):
-            first += [sign, *member]
-        self.members, self.signs, self.has_alternatives = [[*first, token]], [], True
+        self.members, self.signs, self.has_alternatives = [[*self.tokens, token]], [], True
 
 
 def read_working(text: str, scope: Scope = NOTHING) -> tuple[Chain, ...]:
@@ -84,11 +110,15 @@ def _chain(source: Source, stretch: Stretch) -> Chain:
         for place, tokens in enumerate(stretch.members)
     )
     lead, condition = stretch.connective, stretch.condition
+    may_suppose = stretch.opening or stretch.joint or len(stretch.tokens) < _LONGEST_PIN
     return Chain(
         members,
         signs,
         Sign(lead.kind, lead.start) if lead else None,
         _piece(source, condition, 0, False) if condition else None,
+        stretch.opening if signs or stretch.has_alternatives or stretch.is_case else "",
+        stretch.joint,
+        _piece(source, stretch.tokens, 0, False) if may_suppose else None,
     )
 
 
@@ -107,7 +137,7 @@ def _piece(source: Source, tokens: list[Token], position: int, leads: bool) -> P
 
 def stretches(source: Source) -> list[Stretch]:
     found = [Stretch()]
-    rows = [kept for row in _rows(source) if (kept := _without_remark(source, row))]
+    rows = [_with_words(source, kept) for row in _rows(source) if (kept := _without_remark(row))]
     depth = 0
     for number, row in enumerate(rows):
         if row[0].kind in (*RELATIONS, *_CONNECTIVES):
@@ -117,26 +147,32 @@ def stretches(source: Source) -> list[Stretch]:
             found.append(Stretch())
         for place, token in enumerate(row):
             current = found[-1]
-            if depth or token.kind not in _DIVIDERS and token.gap < 3:
+            if token.kind == "opening":
+                current.opening = token.text
+            elif depth or token.kind not in _DIVIDERS and token.gap < 3:
                 (current.members[-1] if current.condition is None else current.condition).append(
                     token
                 )
             elif token.kind in _CONNECTIVES:
-                found.append(Stretch(token))
+                found.append(Stretch(token, joint=token.kind if place else ""))
             elif current.condition is not None and not (place == 0 and token.kind in RELATIONS):
                 current.condition.append(token)
+            elif token.kind in (":", ",") and _ends_case(current, row, place):
+                found.append(Stretch(joint=":"))
             elif token.kind == "or" or current.has_alternatives:
                 current.take_alternative(token)
             elif token.kind in RELATIONS:
                 current.signs.append(token)
                 current.members.append([])
                 current.condition = None
-            elif token.kind == ":" and not current.signs:
-                current.members[-1].clear()  # a heading, as in "m: y ~ N(0, 1)"
+            elif not current.signs and _ends_heading(current, row, place):
+                current.members[-1].clear()
+                current.opening = ""
             elif current.signs and _opens_condition(current, row, place):
                 current.condition = []
             elif current.signs and current.members[-1] and _starts_statement(row, place):
-                found.append(Stretch(members=[[] if token.kind in _DIVIDERS else [token]]))
+                first = [] if token.kind in _DIVIDERS else [token]
+                found.append(Stretch(members=[first], joint="," if first else token.kind))
             else:
                 current.members[-1].append(token)
             depth = max(0, depth + (token.kind in BRACKETS) - (token.kind in CLOSERS))
@@ -157,8 +193,8 @@ def _rows(source: Source) -> Iterator[list[Token]]:
     yield row
 
 
-def _without_remark(source: Source, row: list[Token]) -> list[Token]:
-    """The row without a reason in words that is set apart at its end, or a word that opens it."""
+def _without_remark(row: list[Token]) -> list[Token]:
+    """The row without a reason in words that is set apart at its end."""
     for place, token in enumerate(row):
         is_text = any(t.font == "text" for t in row[place : place + 1 + (token.kind == "(")])
         if place and token.gap == 3 and is_text and token.kind not in (*_DIVIDERS, "density"):
@@ -167,18 +203,51 @@ def _without_remark(source: Source, row: list[Token]) -> list[Token]:
                 return row[:place]
     while row and row[-1].kind == "and":
         row = row[:-1]
-    if found := _LEAD.match(source.text, row[0].start) if row else None:
-        rest = [token for token in row if token.start >= found.end()]
-        return [Token("implies", found[0], *found.span()), *rest] if rest else row
-    if found := _INTRODUCTION.match(source.text, row[0].start) if row else None:
-        return [token for token in row if token.start >= found.end()] or row
-    if len(row) > 1 and row[0].kind in ("and", "where") and _has_relation(row, 1):
-        return row[1:]
     return row
+
+
+def _with_words(source: Source, row: list[Token]) -> list[Token]:
+    """The row with one token for a word such as "hence", and one for a word such as "if"."""
+    is_added = row[0].text in ("and", "where") and not _LEAD.match(source.text, row[0].start)
+    if is_added and _has_relation(row, 1):
+        row = row[1:]
+    tokens: list[Token] = []
+    end, may_open = 0, True
+    for token in row:
+        if token.start < end:
+            continue
+        may_lead = not tokens or token.kind in ("word", "and") and _has_relation(tokens, 0)
+        if may_lead and (found := _LEAD.match(source.text, token.start)):
+            token, may_open = Token("implies", found[0], *found.span()), True
+        elif may_open and (found := _OPENING.match(source.text, token.start)) and found[0]:
+            token, may_open = Token("opening", found.lastgroup or "", *found.span()), False
+        else:
+            may_open = token.kind in _CONNECTIVES
+        tokens.append(token)
+        end = token.end if token.kind in ("implies", "opening") else 0
+    return row if tokens[-1].kind in ("implies", "opening") and len(tokens) == 1 else tokens
+
+
+def _ends_case(current: Stretch, row: list[Token], place: int) -> bool:
+    if current.opening not in ("if", "suppose") and current.joint not in (",", "and"):
+        return False
+    if row[place].kind == ":":
+        return bool(current.signs) or current.has_alternatives or current.is_case
+    return not current.signs and current.is_case and _has_relation(row, place + 1)
+
+
+def _ends_heading(current: Stretch, row: list[Token], place: int) -> bool:
+    """As in "m: y ~ N(0, 1)", or "For a maximum, dL/dmu = 0"."""
+    if row[place].kind != ",":
+        return row[place].kind == ":"
+    kinds = [token.kind for token in current.members[0]]
+    return ("word" in kinds or kinds[-1:] == ["function"]) and _has_relation(row, place + 1)
 
 
 def _continues(source: Source, above: list[Token], row: list[Token], following: str) -> bool:
     first = row[0]
+    if first.kind == "opening":
+        return above[-1].kind in _CONNECTIVES
     if first.kind in (*RELATIONS, "*", "/") or above[-1].kind in (
         *RELATIONS,
         *_OPERATORS,

@@ -117,3 +117,10 @@ def test_solving_an_equation_as_working(exercise_of):
     assert exercise.mark(opening + "a(1-mu) = b mu\n=> mu = a/(a+b)").points == 2
     slipped = exercise.mark(opening + "a mu = b (1-mu)\n=> mu = b/(a+b)")
     assert slipped.points == 1 and "Link 2 is wrong" in slipped.feedback
+
+
+def test_working_for_a_special_case_goes_to_review(exercise_of):
+    exercise = exercise_of("answer = '4ab'", "working = true", "points = 3")
+    mark = exercise.mark("Suppose a = b\n(a+b)^2 = 4a^2 = 4ab")
+    assert mark.points is None
+    assert "supposes an equation" in mark.feedback
