@@ -25,6 +25,7 @@ CASE = "supposed"
 CONDITIONAL = re.compile(r"\||\\mid|∣")
 LET = re.compile(r"\b(let|define|put|substitut\w+)\W*$", re.IGNORECASE)
 UNSOLVED = "It is no identity, and no later line solves it."
+IMPOSSIBLE = "No values were found for this case."
 VAGUE = "It depends on a case that is stated in words."
 LAPSED = "It holds in the case above, and nothing says whether that is still meant."
 WORDS = re.compile(r"(\\text\w*\{|[^\W\d_]|[\s.,:;'&}-]|\\\\)*")
@@ -136,6 +137,9 @@ class Follower:
     def _suppose(self, chain: Chain) -> None:
         """A case cannot be wrong, unless it gives another value to what the givens fix."""
         is_possible = witness((*self.givens, *self.cases.supposed)) is not None
+        supposed = Verdict(Status.PROVED, "Supposed.") if is_possible else undecided(IMPOSSIBLE)
+        if _has_links(chain) and not chain.signs:
+            self.judged.append((CASE, supposed))
         for i, sign in enumerate(chain.signs):
             left, right = (piece.term for piece in chain.members[i : i + 2])
             if left is None or right is None:
@@ -144,12 +148,8 @@ class Follower:
             self.mentioned |= left.free | right.free
             left, right = map(self.names.written_out, (left, right))
             verdict = judge(left, sign.op, right, self.givens, seconds=self._seconds())
-            if verdict.correct or not is_possible and chain.opening in ("", "let"):
-                self.judged.append(("", verdict))
-            elif is_possible:
-                self.judged.append((CASE, Verdict(Status.PROVED, "Supposed.")))
-            else:
-                self.judged.append((CASE, undecided("No values were found for this case.")))
+            is_claim = verdict.correct or not is_possible and chain.opening in ("", "let")
+            self.judged.append(("", verdict) if is_claim else (CASE, supposed))
 
     def _unless_special(self, claim: Rel, givens: Givens, judged: Judged) -> Judged:
         """A line is not wrong if it may be meant for a case only."""
