@@ -75,6 +75,7 @@ class Stretch:
     has_alternatives: bool = False
     opening: str = ""
     joint: str = ""
+    kinds: set[str] = field(default_factory=set)  # in its members, so that no comma rescans them
 
     @property
     def tokens(self) -> list[Token]:
@@ -84,16 +85,23 @@ class Stretch:
     @property
     def is_case(self) -> bool:
         """Whether words with no sign say something of a symbol, as "n is even" does."""
-        kinds = {token.kind for token in self.members[0]}
-        is_about = "name" in kinds and not kinds.isdisjoint(["word", "in"])
-        is_task = self.members[0][:1] and self.members[0][0].text in ("the", "a", "an")
+        is_about = "name" in self.kinds and not self.kinds.isdisjoint(["word", "in"])
+        is_task = any(token.text in ("the", "a", "an") for token in self.members[0][:1])
         return (
-            self.opening in ("if", "suppose") and is_about and not (is_task and "in" not in kinds)
+            self.opening in ("if", "suppose") and is_about and ("in" in self.kinds or not is_task)
         )
+
+    def add(self, token: Token) -> None:
+        if self.condition is None:
+            self.members[-1].append(token)
+            self.kinds.add(token.kind)
+        else:
+            self.condition.append(token)
 
     def take_alternative(self, token: Token) -> None:
         """`x = 1 or x = 2` is one member, which is a statement."""
         self.members, self.signs, self.has_alternatives = [[*self.tokens, token]], [], True
+        self.kinds.add(token.kind)
 
 
 def read_working(text: str, scope: Scope = NOTHING) -> tuple[Chain, ...]:
@@ -110,7 +118,9 @@ def _chain(source: Source, stretch: Stretch) -> Chain:
         for place, tokens in enumerate(stretch.members)
     )
     lead, condition = stretch.connective, stretch.condition
-    may_suppose = stretch.opening or stretch.joint or len(stretch.tokens) < _LONGEST_PIN
+    statement = None
+    if stretch.opening or stretch.joint or len(stretch.tokens) < _LONGEST_PIN:
+        statement = _piece(source, stretch.tokens, 0, False) if signs else members[0]
     return Chain(
         members,
         signs,
@@ -118,7 +128,7 @@ def _chain(source: Source, stretch: Stretch) -> Chain:
         _piece(source, condition, 0, False) if condition else None,
         stretch.opening if signs or stretch.has_alternatives or stretch.is_case else "",
         stretch.joint,
-        _piece(source, stretch.tokens, 0, False) if may_suppose else None,
+        statement,
     )
 
 
@@ -150,9 +160,7 @@ def stretches(source: Source) -> list[Stretch]:
             if token.kind == "opening":
                 current.opening = token.text
             elif depth or token.kind not in _DIVIDERS and token.gap < 3:
-                (current.members[-1] if current.condition is None else current.condition).append(
-                    token
-                )
+                current.add(token)
             elif token.kind in _CONNECTIVES:
                 found.append(Stretch(token, joint=token.kind if place else ""))
             elif current.condition is not None and not (place == 0 and token.kind in RELATIONS):
@@ -167,14 +175,15 @@ def stretches(source: Source) -> list[Stretch]:
                 current.condition = None
             elif not current.signs and _ends_heading(current, row, place):
                 current.members[-1].clear()
-                current.opening = ""
+                current.opening, current.kinds = "", set()
             elif current.signs and _opens_condition(current, row, place):
                 current.condition = []
             elif current.signs and current.members[-1] and _starts_statement(row, place):
-                first = [] if token.kind in _DIVIDERS else [token]
-                found.append(Stretch(members=[first], joint="," if first else token.kind))
+                found.append(Stretch(joint=token.kind if token.kind in _DIVIDERS else ","))
+                if token.kind not in _DIVIDERS:
+                    found[-1].add(token)
             else:
-                current.members[-1].append(token)
+                current.add(token)
             depth = max(0, depth + (token.kind in BRACKETS) - (token.kind in CLOSERS))
     for stretch in found:
         if stretch.condition and stretch.condition[0].kind == "all":
@@ -212,11 +221,11 @@ def _with_words(source: Source, row: list[Token]) -> list[Token]:
     if is_added and _has_relation(row, 1):
         row = row[1:]
     tokens: list[Token] = []
-    end, may_open = 0, True
+    end, depth, may_open, has_relation = 0, 0, True, False
     for token in row:
         if token.start < end:
             continue
-        may_lead = not tokens or token.kind in ("word", "and") and _has_relation(tokens, 0)
+        may_lead = not tokens or token.kind in ("word", "and") and has_relation
         if may_lead and (found := _LEAD.match(source.text, token.start)):
             token, may_open = Token("implies", found[0], *found.span()), True
         elif may_open and (found := _OPENING.match(source.text, token.start)) and found[0]:
@@ -225,6 +234,8 @@ def _with_words(source: Source, row: list[Token]) -> list[Token]:
             may_open = token.kind in _CONNECTIVES
         tokens.append(token)
         end = token.end if token.kind in ("implies", "opening") else 0
+        has_relation |= depth <= 0 and token.kind in (*RELATIONS, "in")
+        depth += (token.kind in BRACKETS) - (token.kind in CLOSERS)
     return row if tokens[-1].kind in ("implies", "opening") and len(tokens) == 1 else tokens
 
 
@@ -240,8 +251,8 @@ def _ends_heading(current: Stretch, row: list[Token], place: int) -> bool:
     """As in "m: y ~ N(0, 1)", or "For a maximum, dL/dmu = 0"."""
     if row[place].kind != ",":
         return row[place].kind == ":"
-    kinds = [token.kind for token in current.members[0]]
-    return ("word" in kinds or kinds[-1:] == ["function"]) and _has_relation(row, place + 1)
+    is_prose = "word" in current.kinds or any(t.kind == "function" for t in current.members[0][-1:])
+    return is_prose and _has_relation(row, place + 1)
 
 
 def _continues(source: Source, above: list[Token], row: list[Token], following: str) -> bool:
