@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 
-from symbolic.checking.deciding import is_opaque
+from symbolic.checking.deciding import opaque_part
 from symbolic.checking.names import Names
 from symbolic.checking.proofs import Givens
 from symbolic.checking.solving import Equations
 from symbolic.numeric import witness
 from symbolic.syntax import Chain, is_statement
-from symbolic.terms.nodes import And, Apply, Index, Rel, Sym, Term
+from symbolic.terms.nodes import And, Index, Rel, Sym, Term
 
 
 def _pins(chain: Chain, known: frozenset[str]) -> bool:
@@ -17,11 +17,6 @@ def _pins(chain: Chain, known: frozenset[str]) -> bool:
     is_equation = {sign.op for sign in chain.signs} == {"="}
     are_known = all(isinstance(x, Sym | Index) and x.free <= known for x in symbols)
     return is_equation and are_known and value is not None and not value.free
-
-
-def _names_a_quantity(statement: Term) -> bool:
-    """In "If E[x] = a/(a + b)", the E[x] is being defined."""
-    return any(isinstance(part, Apply) and is_opaque(part) for part in statement.walk())
 
 
 class Cases:
@@ -52,7 +47,8 @@ class Cases:
         is_marked = bool(chain.opening) or is_heading or is_double
         opens = chain.opening in ("if", "suppose") or pins and is_marked
         is_result = pins and not (chain.opening and joint) and self._solves(statement)
-        if not (opens or goes_on) or is_result or statement and _names_a_quantity(statement):
+        defines = statement and opaque_part(statement)  # as "If E[x] = a/(a + b)" does
+        if not (opens or goes_on) or is_result or defines:
             self.in_force &= bool(self.lasts or self.is_opening or chain.joint or chain.connective)
             self.is_opening = False
             return False

@@ -93,11 +93,15 @@ def _by_remainder(statement: Term, givens: Givens, budget: Budget) -> Finding | 
 
 
 def _unless_opaque(finding: Finding, statement: Term) -> Finding:
-    if finding.status is Status.REFUTED and "Apply(" in statement.key:
-        for part in statement.walk():
-            if isinstance(part, Apply) and is_opaque(part):
-                return Finding(Status.UNDECIDED, reason=f"nothing says what {plain(part)} is")
+    if finding.status is Status.REFUTED and (part := opaque_part(statement)):
+        return Finding(Status.UNDECIDED, reason=f"nothing says what {plain(part)} is")
     return finding
+
+
+def opaque_part(term: Term) -> Apply | None:
+    """The first quantity in it, such as E[x], whose meaning depends on a distribution."""
+    parts = term.walk() if "Apply(" in term.key else ()
+    return next((part for part in parts if isinstance(part, Apply) and is_opaque(part)), None)
 
 
 def is_opaque(term: Apply) -> bool:

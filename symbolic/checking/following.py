@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from symbolic.checking.cases import Cases
-from symbolic.checking.deciding import SECONDS, is_opaque
+from symbolic.checking.deciding import SECONDS, is_opaque, opaque_part
 from symbolic.checking.identities import Identities
 from symbolic.checking.judging import judge
 from symbolic.checking.names import LIKELIHOODS, Names, head_of
@@ -61,10 +61,6 @@ def _has_links(chain: Chain) -> bool:
 def _unread(chain: Chain, i: int) -> Verdict:
     error = chain.members[i + 1].error or (None if i else chain.members[0].error)
     return unreadable(error or BadInput("What comes before this sign cannot be read."))
-
-
-def _applications(term: Term) -> Iterator[Apply]:
-    return (part for part in term.walk() if isinstance(part, Apply))
 
 
 def _has_differential(term: Term) -> bool:
@@ -318,7 +314,7 @@ class Follower:
             return
         equals = all(sign.op == "=" for sign in chain.signs)
         is_shape = not equals and {sign.op for sign in chain.signs} <= {"=", "propto"}
-        if label and is_shape and not any(map(is_opaque, _applications(last))):
+        if label and is_shape and not opaque_part(last):
             self.shapes.define(label, last)
         is_declared = isinstance(label, Sym) and label.name in And(self.givens).free
         is_named = roles[0] == DEFINITION or label in self.names.values
